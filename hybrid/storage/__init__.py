@@ -1,0 +1,1 @@
+"""Atomic files, checksummed artefacts, the cache and the workspace."""

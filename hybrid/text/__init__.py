@@ -1,0 +1,1 @@
+"""Cleaning, tokens, windows, sentences and language identification."""
