@@ -1,0 +1,1 @@
+"""The LoRA encoder: its stored form, and the compiled and torch ways of running it."""

@@ -1,0 +1,1 @@
+"""Trains adapters, and fits fusion, thresholds and calibrations."""

@@ -1,0 +1,41 @@
+"""Fits the decoder's threshold, and measures what it gives."""
+
+import numpy as np
+
+from hybrid.decoder import decode
+from hybrid.evaluation.metrics import label_scores, score
+from hybrid.taxonomy import Task
+from hybrid.tuning import PriorFit, Tuning
+
+CURVE_THRESHOLDS = np.arange(0.05, 0.96, 0.01).round(2)
+# A precision measured on fewer predicted labels than this is mostly noise.
+FEWEST_PREDICTIONS = 20
+LOWEST_THRESHOLD = 0.15
+
+
+def fit_threshold(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
+    """Half the reachable F1: optimal for calibrated scores, and steadier than the best-scoring threshold."""
+    reachable = max(score(task, gold, decode(task, scores, value)).f1 for value in CURVE_THRESHOLDS[::4])
+    return round(max(reachable / 2, LOWEST_THRESHOLD), 3)
+
+
+def tuned_f1(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
+    return score(task, gold, decode(task, scores, fit_threshold(task, gold, scores))).f1
+
+
+def fit_tuning(
+    task: Task, gold: np.ndarray, scores: np.ndarray, prior: PriorFit | None = None, threshold: float | None = None
+) -> Tuning:
+    threshold = threshold or fit_threshold(task, gold, scores)
+    predicted = decode(task, scores, threshold)
+    curve = []
+    for value in CURVE_THRESHOLDS:
+        chosen = decode(task, scores, value)
+        if chosen.sum() >= FEWEST_PREDICTIONS:
+            reached = score(task, gold, chosen)
+            curve.append([float(value), round(reached.precision, 3), round(reached.recall, 3)])
+    per_label = {
+        node: {"precision": round(own.precision, 3), "recall": round(own.recall, 3), "support": own.support}
+        for node, own in label_scores(task, gold, predicted).items()
+    }
+    return Tuning(threshold, round(score(task, gold, predicted).f1, 4), prior, curve, per_label)

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models and reproduces the papers, from corpora that you supply."""

@@ -1,0 +1,1 @@
+"""The recipe for hybrid/pretrained/. Run it with scripts/rebuild-model."""

@@ -1,0 +1,54 @@
+"""What the shipped encoders are trained and validated on."""
+
+import random
+from collections.abc import Sequence
+
+from hybrid.records import Record
+from hybrid.training.examples import Example, Target, examples_of, target_of
+from recipes.corpora import MEME_TRANSLATIONS, MEMES, NEWS, Corpora, as_memes, model_written
+
+# News rows also teach the memes head, as its only native text outside English, but their labels fit it loosely.
+NEWS_ON_MEMES_WEIGHT = 0.25
+# The English news corpus was labelled without these, so its silence about them means nothing.
+UNLABELLED_IN_ENGLISH_NEWS = ("Smears", "Glittering generalities (Virtue)", "Ad Hominem", "Ethos")
+
+
+def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict[str, list[Example]]:
+    translated = [record for lang in MEME_TRANSLATIONS for record in corpora.memes("train", lang)]
+    news = corpora.news("train")
+    return {
+        "memes": examples_of(corpora.memes("train"), MEMES),
+        "translated memes": examples_of([*translated, *extra_translations], MEMES),
+        "2021 memes": examples_of(corpora.memes_2021("training"), MEMES),
+        "local memes": examples_of(model_written("local_memes"), MEMES),
+        "English news": [_for_both(record) for record in news if record.lang == "en"],
+        "other news": [_for_both(record) for record in news if record.lang != "en"],
+        "Slavic": [_for_both(record) for record in corpora.slavic(held_out=False)],
+        "Arabic": [_for_both(record) for record in corpora.arabic("train")],
+        "plain": [
+            Example(record.text, {task.name: target_of(record, task) for task in (MEMES, NEWS)})
+            for record in model_written("plain_train")
+        ],
+    }
+
+
+def mix(by_source: dict[str, list[Example]], passes: dict[str, float]) -> list[Example]:
+    """Each source as often as `passes` says; a fraction is a random sample."""
+    generator = random.Random(0)
+    mixed = []
+    for name, count in passes.items():
+        examples = by_source[name]
+        mixed += examples * int(count) + generator.sample(examples, int(len(examples) * (count % 1)))
+    return mixed
+
+
+def validation(corpora: Corpora) -> list[Example]:
+    return examples_of(corpora.memes("validation"), MEMES) + examples_of(corpora.news("validation"), NEWS)
+
+
+def _for_both(record: Record) -> Example:
+    loose = target_of(as_memes(record), MEMES)
+    weights = loose.weights * NEWS_ON_MEMES_WEIGHT
+    if record.lang == "en" and record.labels:
+        weights[[MEMES.column[node] for node in UNLABELLED_IN_ENGLISH_NEWS]] = 0
+    return Example(record.text, {"news": target_of(record, NEWS), "memes": Target(loose.scores, weights, loose.spans)})
