@@ -16,10 +16,14 @@ SENTENCE_END = re.compile(r"[.!?…:؟;。！？।][\"'”’»“)\]]*\Z")
 LIST_ITEM = re.compile(r"(?:[-*•▪#]+|\d{1,2}[.)])\s")
 
 
+def ends_sentence(line: str) -> bool:
+    return bool(SENTENCE_END.search(line[-10:]))
+
+
 def wrap_width(lines: Sequence[str]) -> int | None:
     """The width at which stripped `lines` were wrapped, or None if each is a paragraph or a post of its own."""
     pairs = [(line, following) for line, following in pairwise(lines) if line and following]
-    if not pairs or not any(SENTENCE_END.search(line[-10:]) for line in lines):
+    if not pairs or not any(ends_sentence(line) for line in lines):
         return None
     # Nearly the longest, since a long link is not wrapped.
     lengths = sorted(len(line) for line in lines if line)
@@ -30,18 +34,17 @@ def wrap_width(lines: Sequence[str]) -> int | None:
 
 
 def _breaks_a_sentence(line: str, following: str) -> bool:
-    return not SENTENCE_END.search(line[-10:]) and following[0].isalpha() and not following[0].isupper()
+    return not ends_sentence(line) and following[0].isalpha() and not following[0].isupper()
 
 
 def _goes_on(line: str, following: str, width: int, *, spaced: bool) -> bool:
     if LIST_ITEM.match(following):
         return False
-    if _breaks_a_sentence(line, following) and following[0].islower():
+    if following[0].islower() and not ends_sentence(line):
         return True
-    if SENTENCE_END.search(line[-10:]) and not spaced:
-        # With no blank lines to go by, a paragraph ends where the next word would still have fitted.
-        return len(line) + 1 + len(following.split(maxsplit=1)[0]) > 0.95 * width
-    return len(line) + 1 + len(following.split(maxsplit=1)[0]) >= FULL_LINE_SHARE * width
+    # With no blank lines to go by, a paragraph ends where the next word would still have fitted.
+    share = 0.95 if ends_sentence(line) and not spaced else FULL_LINE_SHARE
+    return len(line) + 1 + len(following.split(maxsplit=1)[0]) >= share * width
 
 
 def unwrap(lines: Iterable[str]) -> Iterator[str]:
@@ -51,7 +54,7 @@ def unwrap(lines: Iterable[str]) -> Iterator[str]:
     if (width := wrap_width(sample)) is None:
         yield from filter(None, chain(sample, stripped))
         return
-    spaced = sum(bool(following) for line, following in pairwise(sample) if not line) > 0
+    spaced = any(following and not line for line, following in pairwise(sample))
     held: list[str] = []
     length = 0
     for line in chain(sample, stripped, [""]):

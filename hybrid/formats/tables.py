@@ -23,8 +23,13 @@ def column_names(file: InputFile, header: Sequence[Any]) -> list[str]:
     return list(names)
 
 
-def table_rows(file: InputFile, grid: Iterator[Sequence[Any]], header_number: int, place: str) -> Iterator[Row]:
-    """`grid` starts at the header. Empty cells are empty strings, and rows are numbered as a spreadsheet does."""
+def table_rows(
+    file: InputFile, grid: Iterator[Sequence[Any]], header_number: int, place: str, *, loose_cells: bool = False
+) -> Iterator[Row]:
+    """`grid` starts at the header, and its empty cells are empty strings.
+
+    A cell beyond the header is a note in a workbook (`loose_cells`), but in CSV the sign of a text that was split.
+    """
     header = next(grid)
     names = column_names(file, header)
     Layout(file, names)  # A wrong header is an error even with no rows below it.
@@ -33,7 +38,7 @@ def table_rows(file: InputFile, grid: Iterator[Sequence[Any]], header_number: in
         if is_blank(cells) or cells == header:
             continue
         if len(cells) != len(names):
-            if not is_blank(cells[len(names) :]):
+            if not loose_cells and not is_blank(cells[len(names) :]):
                 raise InputError(
                     f"{place}, row {number}: {len(cells)} cells under a header of {len(names)}. "
                     "A text that holds the separator must be in double quotes"
