@@ -26,20 +26,21 @@ class Asker:
 
     def __init__(self, backend: Backend, *, cache: bool, check_identity: str = "") -> None:
         self.backend = backend
-        self.asked = self.cached = self.estimated_tokens = 0
+        self.asked = self.cached = 0
         self.failed: Counter[Failure] = Counter()
         self._cache = Cache("llm", fingerprint(backend.identity, check_identity), enabled=cache)
         self._lock = threading.Lock()
 
-    def ask(self, questions: Sequence[Question], check: Check, subject: str) -> list[Any]:
-        """An answer or a `Failure` for each question. `subject` names them in the notice, as in "20 of 100 texts"."""
+    def ask(self, questions: Sequence[Question], check: Check, subject: str | None = None) -> list[Any]:
+        """An answer or a `Failure` for each question. A `subject`, such as "20 of 100 texts", is announced first."""
         keys = {question: fingerprint(astuple(question)) for question in questions}
         with self._lock:
             stored = self._cache.get_many(list(keys.values()))
             answers = {question: json.loads(stored[key]) for question, key in keys.items() if key in stored}
             self.cached += len(answers)
             if missing := [question for question in keys if question not in answers]:
-                self._announce(missing, len(answers), subject)
+                if subject:
+                    self._announce(missing, len(answers), subject)
                 self.backend.prepare()
                 for question, answer in progress(self._answers(missing, check), "LLM", total=len(missing)):
                     answers[question] = answer
@@ -51,13 +52,12 @@ class Asker:
         return [answers[question] for question in questions]
 
     def summary(self) -> str:
-        kinds = ", ".join(f"{count} {failure}" for failure, count in self.failed.most_common())
+        kinds = ", ".join(f"{count} {failure.removeprefix('LLM ')}" for failure, count in self.failed.most_common())
         counts = f"{self.asked} asked, {self.cached} from the cache, {self.failed.total()} failed"
         return f"LLM: {counts} ({kinds})." if kinds else f"LLM: {counts}."
 
     def _announce(self, questions: Sequence[Question], cached: int, subject: str) -> None:
         tokens = sum(question.prompt_tokens for question in questions)
-        self.estimated_tokens += tokens
         log.info(
             f"Asking {self.backend.name} about {subject}: {len(questions):,} to send, {cached:,} cached, "
             f"about {tokens:,} prompt tokens."

@@ -1,21 +1,19 @@
 """Asks an LLM about the texts where it can help most, and fuses its answers into their scores."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from hybrid.errors import InputError
 from hybrid.llm.chat import load_backend
-from hybrid.llm.labeller import Labeller
+from hybrid.llm.labeller import FindNeighbours, Labeller
 from hybrid.llm.routing import DEFAULT_BUDGET, EQUAL_WEIGHT, blend, expected_gain, top_share
 from hybrid.llm.stored_weights import load_weight
 from hybrid.progress import log
-from hybrid.records import Neighbour, Record
+from hybrid.records import Record
 from hybrid.storage.workspace import Workspace
 from hybrid.taxonomy import Task
-
-FindNeighbours = Callable[[Sequence[Record]], list[list[Neighbour]]]
 
 
 @dataclass(frozen=True)

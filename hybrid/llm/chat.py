@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
 
+from hybrid.errors import require_extra
+
 
 class Failure(StrEnum):
     """Why a text has no answer. The value is its `status`."""
 
-    REFUSED = "llm_refused"
-    TIMEOUT = "llm_timeout"
-    EMPTY = "llm_empty"
-    CUT_OFF = "llm_cut_off"
-    MALFORMED = "llm_malformed"
-    REJECTED = "llm_rejected"
-    UNAVAILABLE = "llm_unavailable"
+    REFUSED = "LLM refused"
+    TIMEOUT = "LLM timed out"
+    EMPTY = "LLM reply empty"
+    CUT_OFF = "LLM reply cut off"
+    MALFORMED = "LLM reply malformed"
+    REJECTED = "LLM request rejected"
+    UNAVAILABLE = "LLM unavailable"
 
 
 class NoAnswerError(Exception):
@@ -79,8 +81,6 @@ def load_backend(llm: str, llm_url: str | None) -> Backend:
         from hybrid.llm.local import LocalModel
 
         return LocalModel(llm)
-    from hybrid.errors import require_extra
-
     require_extra("llm", "openai")
     from hybrid.llm.endpoint import Endpoint
 

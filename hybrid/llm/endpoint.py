@@ -99,10 +99,10 @@ class Endpoint:
         return {field: value for field, value in body.items() if field not in self._rejected}
 
     def _drop_rejected_field(self, body: dict[str, Any], error: openai.APIStatusError) -> bool:
-        if error.status_code not in (400, 422) or FILTERED.search(error.message):
+        if error.status_code not in (400, 422) or FILTERED.search(str(error.body)):
             return False
         for field, complaint in OPTIONAL_FIELDS.items():
-            if field in body and complaint.search(error.message):
+            if field in body and complaint.search(str(error.body)):
                 self._rejected.add(field)
                 if field == "response_format":
                     self._say_once("format", "takes no JSON schema, so only the prompt asks for the format.")
@@ -112,11 +112,11 @@ class Endpoint:
     def _interpret(self, question: Question, error: openai.APIStatusError) -> Exception:
         """What concerns one text is a `NoAnswerError`, and what would befall every text an `EndpointError`."""
         status, said = error.status_code, self._printable(error.message)
-        if status in (400, 403, 422) and FILTERED.search(error.message):
+        if status in (400, 403, 422) and FILTERED.search(str(error.body)):
             return NoAnswerError(Failure.REFUSED)
         if status in (401, 403):
             return self._key_error(error)
-        if status == 402 or OUT_OF_QUOTA.search(error.message):
+        if status == 402 or OUT_OF_QUOTA.search(str(error.body)):
             return EndpointError(f"{self._url}: the account is out of quota. {said}")
         if status in (408, 504):
             return NoAnswerError(Failure.TIMEOUT)
@@ -127,7 +127,7 @@ class Endpoint:
             self._say_once("rejected", f"rejected a text. {said}")
             return NoAnswerError(Failure.REJECTED)
         return EndpointError(
-            f"{self._url}: does not serve {self._model!r}. Check the name, and the URL, which usually ends in /v1. {said}"
+            f"{self._url}: does not serve {self._model!r}. Check the name, and that the URL ends in /v1. {said}"
         )
 
     def _read(self, question: Question, response: str) -> tuple[str, bool]:

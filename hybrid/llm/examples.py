@@ -1,17 +1,14 @@
 """Chooses the labelled texts that a prompt shows."""
 
-import json
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 from hybrid.records import Neighbour
-from hybrid.taxonomy import Task, load_task
-from hybrid.taxonomy.loading import BUILT_IN
+from hybrid.shipped import is_built_in, starter_records
+from hybrid.taxonomy import Task
 from hybrid.taxonomy.task import fold
 from hybrid.text.cleaning import clean
 
-STARTER = Path(__file__).resolve().parents[1] / "starter"
 EXAMPLES = 3
 LONGEST_EXAMPLE = 500
 
@@ -27,7 +24,7 @@ class Examples:
     def choose(self, text: str, neighbours: Sequence[Neighbour]) -> list[Example]:
         """The nearest comes last, beside the text. The text itself is never its own example."""
         retrieved = [(clean(neighbour.text), neighbour.labels) for neighbour in neighbours if neighbour.text]
-        chosen = {}
+        chosen: dict[str, Example] = {}
         for example in (*retrieved, *self._from_starter(text)):
             if len(example[0]) <= LONGEST_EXAMPLE:
                 chosen.setdefault(fold(example[0]), example)
@@ -46,11 +43,10 @@ class Examples:
 
     @cached_property
     def _starter(self) -> list[tuple[str, set[str], Example]]:
-        name = self._task.name
-        if name not in BUILT_IN or load_task(name).fingerprint != self._task.fingerprint:
-            return []
-        rows = map(json.loads, (STARTER / f"{name}.jsonl").read_bytes().splitlines())
-        return [(row["id"], _triples(row["text"]), (clean(row["text"]), tuple(row["labels"]))) for row in rows]
+        return [
+            (record.group, _triples(record.text), (clean(record.text), record.labels or ()))
+            for record in (starter_records(self._task) if is_built_in(self._task) else ())
+        ]
 
 
 def _triples(text: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Has an LLM label texts, and returns its answers as a score matrix like the encoder's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,7 @@ from hybrid.llm.chat import Backend, Failure, Question, as_answer
 from hybrid.llm.examples import Examples
 from hybrid.llm.prompts import Template, quote
 from hybrid.llm.replies import check_labels
-from hybrid.records import Neighbour
+from hybrid.records import Neighbour, Record
 from hybrid.storage.workspace import Workspace
 from hybrid.taxonomy import Task
 from hybrid.text.cleaning import clean
@@ -21,6 +21,8 @@ ANSWER_TOKENS = 200
 # These two keep a prompt within the 4,096 tokens that Ollama allows by default.
 MOST_CANDIDATES = 60
 PIECE = re.compile(r".{1,2000}(?:\s|\Z)|.{2000}", re.DOTALL)
+
+FindNeighbours = Callable[[Sequence[Record]], list[list[Neighbour]]]
 
 
 class Labeller:

@@ -1,9 +1,10 @@
 """The back end for a transformers model in this process. Decoding is constrained, so every answer is well formed."""
 
 import copy
+import inspect
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -28,6 +29,8 @@ class Reading:
     def __init__(self, model: Any) -> None:
         self._model = model
         self._memory: Any = None
+        # transformers renamed this argument within version 5.
+        self._memory_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         self.ids: list[int] = []
 
     def fork(self) -> "Reading":
@@ -39,8 +42,8 @@ class Reading:
         if len(ids) <= len(self.ids) or ids[: len(self.ids)] != self.ids:
             self._memory, self.ids = None, []
         unread = torch.tensor([ids[len(self.ids) :]], device=self._model.device)
-        output = self._model(input_ids=unread, past_key_values=self._memory, use_cache=True, logits_to_keep=1)
-        self._memory, self.ids = output.past_key_values, ids
+        output = self._model(input_ids=unread, use_cache=True, logits_to_keep=1, **{self._memory_name: self._memory})
+        self._memory, self.ids = output[self._memory_name], ids
         return output.logits[0, -1]
 
     def pick(self, prompt: list[int], options: Sequence[list[int]]) -> int:
@@ -148,5 +151,5 @@ class LocalModel:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
 
 
-def _shared_start(sequences: list[Any]) -> list[int]:
-    return list(commonprefix(sequences))
+def _shared_start(sequences: Sequence[list[int]]) -> list[int]:
+    return [ids[0] for ids in takewhile(lambda ids: len(set(ids)) == 1, zip(*sequences, strict=False))]

@@ -37,7 +37,8 @@ class Template:
             log.info("Using the prompt %s.", self._path)
         environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
         try:
-            self._template = environment.from_string(self._path.read_text("utf-8-sig"))
+            self.source = self._path.read_text("utf-8-sig")
+            self._template = environment.from_string(self.source)
         except TemplateSyntaxError as error:
             raise InputError(f"{self._path}, line {error.lineno}: {error.message}") from error
         except UnicodeDecodeError as error:
