@@ -1,4 +1,4 @@
-"""CTranslate2 against transformers' `generate`, on one model and the same sentences: python -m benchmarks.translators."""
+"""CTranslate2 against transformers' `generate` on the same sentences: python -m benchmarks.translators."""
 
 import argparse
 import time

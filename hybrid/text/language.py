@@ -10,7 +10,7 @@ ALIASES = {"ge": "de", "po": "pl", "gr": "el", "fil": "tl", "nb": "no"}
 # Dialects and rare languages are left out, since they would take short texts from their large neighbours.
 DETECTABLE = (
     "af am ar az be bg bn ca cs cy da de el en es et eu fa fi fr gl gu ha he hi hr hu hy id is it ja ka kk km kn ko "
-    "lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw ta te th tl tr uk ur uz vi zh"
+    "lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw ta te th tl tr uk ur vi zh"
 )
 MIN_PROBABILITY = 0.3
 MIN_LEAD = 2.0

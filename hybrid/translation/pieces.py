@@ -41,7 +41,8 @@ def model_inputs(text: str, bounds: Sequence[Bounds]) -> list[str]:
 
 def reassemble(text: str, bounds: Sequence[Bounds], translations: Mapping[str, str]) -> tuple[str, int]:
     """The text with its pieces replaced, and how many had no translation and so stay as they were."""
-    parts, position, missing = [], 0, 0
+    parts: list[str] = []
+    position = missing = 0
     for (start, end), piece in zip(bounds, model_inputs(text, bounds), strict=True):
         original = text[start:end]
         if piece not in translations:

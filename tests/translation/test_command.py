@@ -1,5 +1,7 @@
 import json
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -55,3 +57,25 @@ def test_bad_options_get_one_message_and_leave_the_output_alone(translate, argum
     Path("out.json").write_text("earlier work")
     assert message in translate("in.jsonl", *arguments, "-o", "out.json", status=2).err
     assert Path("out.json").read_text() == "earlier work"
+
+
+class ChatServer(BaseHTTPRequestHandler):
+    def do_POST(self):
+        question = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"]
+        answer = "Wir zahlen." if "We pay." in question else "nein " * 9
+        message = {"role": "assistant", "content": json.dumps({"translation": answer})}
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}).encode())
+
+
+def test_an_llm_translates_under_the_same_checks(hybrid):
+    Path("in.jsonl").write_text(json.dumps({"id": 1, "text": "WE PAY.\nNo way.", "lang": "en"}))
+    with ThreadingHTTPServer(("127.0.0.1", 0), ChatServer) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        printed = hybrid("translate", "in.jsonl", "--to", "de", "--translator", "llm", "--llm", "any", "--llm-url", url)
+        server.shutdown()
+    [row] = json.loads(printed.out)
+    assert (row["text"], row["status"]) == ("WIR ZAHLEN.\nNo way.", "partly translated")

@@ -64,7 +64,7 @@ def _packs_for(lang: str | None) -> list[str]:
     pack = tesseract.pack_of(lang)
     if pack not in tesseract.installed_packs():
         raise MissingExtraError(
-            f"Pictures in {language_name(lang)} need Tesseract with its '{pack}' pack. {tesseract.install_advice([pack])}"
+            f"Pictures in {language_name(lang)} need Tesseract's {pack} pack. {tesseract.install_advice([pack])}"
         )
     return [pack]
 
