@@ -1,6 +1,8 @@
-"""Measures the LLM cascade on the English memes: its routing, a fitted weight, its tokens, and a real server.
+"""Measures the LLM cascade on the English memes: its routing, a fitted weight, and its tokens.
 
 python -m recipes.llm_check CORPUS_FOLDER [--only routing|model|server] [--llm MODEL] [--llm-url URL]
+
+`--only server` instead shows a few answers from a real server: that at --llm-url, or else `transformers serve`.
 """
 
 import argparse
@@ -36,7 +38,7 @@ from recipes.corpora import MEMES, Corpora
 
 SMALL_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RANDOM_DRAWS = 500
-SERVER_TEXTS = 4
+SERVER_TEXTS = 3
 SERVER_START_SECONDS = 180
 
 RULES: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
@@ -138,7 +140,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", choices=["routing", "model", "server"])
     parser.add_argument("--llm", default=SMALL_LLM)
-    parser.add_argument("--llm-url", help="Default: in this process, and for the last check `transformers serve`.")
+    parser.add_argument("--llm-url")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("hybrid").setLevel(logging.INFO)
@@ -153,7 +155,7 @@ def main() -> None:
             check_routing("dev", dev, list(RULES)[:1])
         if arguments.only in (None, "model"):
             check_model(detector, validation, dev, arguments.llm, arguments.llm_url)
-        if arguments.only in (None, "server"):
+        if arguments.only == "server":
             if arguments.llm_url:
                 check_server(detector, arguments.llm, arguments.llm_url)
             else:

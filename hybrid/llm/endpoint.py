@@ -10,7 +10,7 @@ import httpx2
 import openai
 
 from hybrid.errors import EndpointError
-from hybrid.llm.chat import Failure, NoAnswerError, Question
+from hybrid.llm.chat import Failure, NoAnswerError, Question, estimate_tokens
 from hybrid.llm.connection import CONNECT_SECONDS, KEY_VARIABLE, OUT_OF_QUOTA, check_url, connect, find_key, setting
 from hybrid.progress import log
 from hybrid.storage.artefact import fingerprint
@@ -48,24 +48,28 @@ class Endpoint:
         if self._is_probed:
             return
         with suppress(NoAnswerError):
-            content, _ = self._read(PROBE, self._post(PROBE, PROBE.answer_tokens))
+            content, _ = self._complete(PROBE, PROBE.answer_tokens)
             if content.strip() and not content.lstrip().startswith(("{", "<think>")):
                 self._say_once("format", "does not enforce the answer's format, so more replies may be malformed.")
         self._is_probed = True
 
     def reply(self, question: Question) -> str:
-        for room in (question.answer_tokens, question.answer_tokens + THINKING_TOKENS):
-            content, is_cut_off = self._read(question, self._post(question, room))
-            if not is_cut_off:
-                return content
-        raise NoAnswerError(Failure.CUT_OFF)
+        content, is_cut_off = self._complete(question, question.answer_tokens)
+        if is_cut_off:
+            # A model that rambles would fill any room, so only one that thinks gets much more.
+            extra = THINKING_TOKENS if _was_thinking(content, question) else question.answer_tokens
+            content, is_cut_off = self._complete(question, question.answer_tokens + extra)
+        if is_cut_off:
+            raise NoAnswerError(Failure.CUT_OFF)
+        return content
 
     def _served_name(self) -> str:
         """Also fails at once on a wrong address or key. A one-model server may answer to any name: use its own."""
         try:
             listing = self._client.with_options(max_retries=0, timeout=CONNECT_SECONDS).get("/models", cast_to=str)
             [only] = json.loads(listing)["data"]
-            return self._printable(only["id"])
+            if not only["id"].startswith(f"{self._model}:"):  # Ollama adds a tag to the same name.
+                return self._printable(only["id"])
         except openai.AuthenticationError as error:
             raise self._key_error(error) from None
         except openai.APIConnectionError as error:
@@ -130,8 +134,9 @@ class Endpoint:
             f"{self._url}: does not serve {self._model!r}. Check the name, and that the URL ends in /v1. {said}"
         )
 
-    def _read(self, question: Question, response: str) -> tuple[str, bool]:
+    def _complete(self, question: Question, room: int) -> tuple[str, bool]:
         """The reply's content, and whether it ran out of room."""
+        response = self._post(question, room)
         try:
             completion = json.loads(response)
             choice = completion["choices"][0]
@@ -167,3 +172,8 @@ class Endpoint:
         if topic not in self._said:
             self._said.add(topic)
             log.warning("%s %s", self._url, notice)
+
+
+def _was_thinking(content: str, question: Question) -> bool:
+    """Hidden thoughts show as a reply far shorter than the room that it used up."""
+    return "<think>" in content or estimate_tokens(content) < question.answer_tokens / 4

@@ -80,7 +80,7 @@ class Labeller:
         columns = self._outputs
         if scores is not None:
             columns = np.sort(columns[np.argsort(-scores[columns], kind="stable")[:MOST_CANDIDATES]])
-        return {self.task.nodes[column]: column for column in columns}
+        return {self.task.nodes[column]: int(column) for column in columns}
 
     def _user_prompt(self, text: str, neighbours: Sequence[Neighbour]) -> str:
         examples = [

@@ -15,14 +15,14 @@ def blend(scores: np.ndarray, opinions: np.ndarray, weight: float) -> np.ndarray
     return np.asarray((1 - weight) * scores + weight * opinions, scores.dtype)
 
 
-def expected_gain(task: Task, scores: np.ndarray, threshold: float, weight: float = EQUAL_WEIGHT) -> np.ndarray:
+def expected_gain(task: Task, scores: np.ndarray, threshold: float) -> np.ndarray:
     """What each text's F1 stands to gain from a right answer, if the scores are probabilities.
 
     At the best threshold t, a missed label costs 1 - t and a false one t. A false label counts only where the
-    LLM's "no" is heavy enough to remove it.
+    LLM's "no" would remove it at equal weight; so a fitted weight changes neither the choice nor what is cached.
     """
     likely = cap_by_parents(task, scores)
-    removable = (1 - weight) * likely < threshold
+    removable = (1 - EQUAL_WEIGHT) * likely < threshold
     gains = np.where(likely >= threshold, (1 - likely) * threshold * removable, likely * (1 - threshold))
     return np.asarray(gains[:, task.is_leaf | (task.metric == "hierarchical")].sum(axis=1))
 

@@ -89,6 +89,13 @@ def test_a_cut_off_reply_is_tried_once_with_more_room_and_never_cached(server, a
     assert len(server.requests) == 4
 
 
+def test_a_model_that_rambles_gets_no_room_to_think(server, ask):
+    server.default = server.says("Well, let me see. " * 50, "length")
+    assert ask() == "LLM reply cut off"
+    first, second = (request["max_tokens"] for request in server.requests)
+    assert second == 2 * first
+
+
 def test_fields_that_a_server_rejects_are_dropped_for_the_whole_run(server, make_labeller, notices):
     def picky(request):
         if "max_tokens" in request:
