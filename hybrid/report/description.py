@@ -13,6 +13,7 @@ def describe(detector: "Detector") -> dict[str, Any]:
     task, tuning = detector.task, detector.tuning
     return {
         "name": task.name,
+        "metric": task.metric,
         "output_ancestors": task.output_ancestors,
         "threshold": detector.threshold,
         "measured_threshold": tuning.threshold,

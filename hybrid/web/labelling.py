@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from hybrid.decoder import cap_by_parents
+from hybrid.llm.routing import expected_gain
 from hybrid.records import Record
 from hybrid.storage.corrections import Corrections, text_key
 
@@ -25,6 +23,5 @@ def distinct_unlabelled(records: Sequence[Record], corrections: Corrections) -> 
 
 
 def uncertainty(detector: "Detector", records: Sequence[Record]) -> list[float]:
-    """How many of each text's decisions the scores expect to be wrong."""
-    scores = cap_by_parents(detector.task, detector.scores(records))
-    return list(np.where(scores >= detector.threshold, 1 - scores, scores).sum(axis=1))
+    """The measure by which texts are picked for an LLM's second opinion serves a person's as well."""
+    return list(expected_gain(detector.task, detector.scores(records), detector.threshold))

@@ -1,13 +1,13 @@
 // Starts the report, and redraws it whenever a filter changes.
 import { button, byId, debounced, el, fill } from "../../web/static/shared/dom.js";
 import { number, percent } from "../../web/static/shared/format.js";
-import { dimensions, drawBreakdown } from "./breakdown.js";
+import { addBreakdowns } from "./breakdown.js";
 import { readReport, tally } from "./data.js";
 import { drawTechniques, measurementNote } from "./techniques.js";
-import { drawTexts, matcher } from "./texts.js";
+import { drawTexts, goToTexts, matcher } from "./texts.js";
 
 const report = readReport();
-const groupings = dimensions(report);
+const breakdowns = addBreakdowns(report, chooseGroup);
 // The group of the breakdown that the user has chosen to filter by.
 let chosenGroup = null;
 
@@ -23,14 +23,13 @@ function filteredRows() {
 function redraw() {
   const rows = filteredRows();
   const totals = tally(rows, report.task);
-  const dimension = groupings[byId("dimension").value];
   drawTotals(rows.length, totals);
   drawTechniques(report.task, totals, (label) => {
     byId("technique").value = label.index;
     redraw();
-    byId("texts-title").focus();
+    goToTexts();
   });
-  drawBreakdown(rows, report.task, totals.counts, dimension, (key) => chooseGroup({ dimension, key }));
+  for (const draw of breakdowns) draw(rows, totals.counts);
   drawTexts(rows, report.task);
   byId("clear").hidden = !chosenGroup && !byId("search").value && byId("technique").value === "all";
 }
@@ -64,12 +63,11 @@ function setUpControls() {
     report.rows.some((row) => row.status) && option("failed", "With a failure"),
     alphabetical.map((label) => option(label.index, label.title)),
   );
-  fill(byId("dimension"), groupings.map(({ title }, place) => option(place, title)));
-  byId("technique").onchange = byId("dimension").onchange = redraw;
+  byId("technique").onchange = byId("with-absent").onchange = redraw;
   byId("search").oninput = debounced(redraw, 200);
   byId("filters").onsubmit = (event) => {
     event.preventDefault();
-    byId("texts-title").focus();
+    goToTexts();
   };
   byId("clear").onclick = () => {
     byId("filters").reset();

@@ -1,19 +1,21 @@
 // The chart of techniques, each beside its measured precision and recall.
 import { bar, button, byId, el, fill, keepingFocus } from "../../web/static/shared/dom.js";
-import { number, percent } from "../../web/static/shared/format.js";
+import { breakable, number, percent } from "../../web/static/shared/format.js";
 
 const FEW_EXAMPLES = 20;
 const HEADINGS = [["Technique"], ["", "chart"], ["Texts"], ["Share", "optional"], ["Precision"], ["Recall"], ["Measured on", "optional"]];
 
 export function drawTechniques(task, { counts, shareOf }, onChoose) {
-  const ranked = task.labels.toSorted((one, other) => counts[other.index] - counts[one.index]);
+  const ranked = task.labels
+    .filter((label) => counts[label.index] || byId("with-absent").checked)
+    .sort((one, other) => counts[other.index] - counts[one.index]);
   const line = (label) => {
     const count = counts[label.index];
     const choose = { class: "link", title: label.definition, "data-key": `technique-${label.index}` };
     return el(
       "tr",
       { "--hue": label.hue },
-      el("th", { scope: "row" }, button(el("bdi", {}, label.title), () => onChoose(label), choose)),
+      el("th", { scope: "row" }, button(el("bdi", {}, breakable(label.title)), () => onChoose(label), choose)),
       el("td", { class: "chart" }, bar(count / (counts[ranked[0].index] || 1))),
       el("td", {}, number(count)),
       el("td", { class: "optional" }, percent(shareOf(count))),
@@ -47,6 +49,7 @@ export function measurementNote({ labels, threshold, measured_threshold: measure
   return (
     "Precision is how often the label was right, and recall how much of the technique it caught. Both were measured on " +
     "the model's validation data, not on these texts, and may be lower in another language or topic. " +
+    "A technique with little recall is missed more often than found, so a low count does not show that it is absent. " +
     (percent(measuredAt) === percent(threshold) ? "" : moved) +
     `“Measured on” counts the validation texts with the technique; figures from under ${FEW_EXAMPLES} are in italics.`
   );

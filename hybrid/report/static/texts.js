@@ -16,12 +16,17 @@ export function matcher(query) {
   return (row) => words.every((word) => (row.searchable ??= folded(`${row.id} ${row.text}`)).includes(word));
 }
 
+export function goToTexts() {
+  byId("texts-title").scrollIntoView();
+  byId("texts-title").focus();
+}
+
 export function drawTexts(rows, task, page = 0) {
   byId("texts-title").textContent = rows.length ? plural(rows.length, "text") : "No texts match";
   fill(byId("texts"), pageOf(rows, page).map((row) => textCard(row, task)));
   drawPager(byId("texts-pager"), rows.length, page, (next) => {
     drawTexts(rows, task, next);
-    byId("texts-title").focus();
+    goToTexts();
   });
 }
 

@@ -36,7 +36,7 @@ const count = latestOnly(async (signal) => {
     if (chosen === null || done === texts.length) textsByLabel = found;
     drawCounts();
   }
-  byId("overview-progress").textContent = "";
+  byId("overview-progress").textContent = found.size ? "Choose a label to see only its texts." : "";
   if (chosen !== null) onChange(false);
 });
 

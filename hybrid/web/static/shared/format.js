@@ -12,6 +12,11 @@ export function percent(share) {
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
 }
 
+/** A slash alone is no place to break a line, and many titles have one. */
+export function breakable(title) {
+  return title.split(/(?<=\/)/).map((part) => [part, document.createElement("wbr")]);
+}
+
 const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
 
 export function languageName(code) {

@@ -12,18 +12,22 @@ export function highlighted(text, spans = [], labels = []) {
     { at: start, label, step: 1 },
     { at: end, label, step: -1 },
   ]);
-  edges.sort((one, other) => one.at - other.at || one.step - other.step);
+  const rankOf = (label) => labels.indexOf(label) + 1;
+  edges.sort((one, other) => one.at - other.at || one.step - other.step || rankOf(one.label) - rankOf(other.label));
+  // Where labels overlap, the one that covers less gives its colour, or it would never be seen.
+  const extent = (label) => spans.reduce((sum, span) => sum + (span.label === label ? span.end - span.start : 0), 0);
+  const narrowestFirst = labels.toSorted((one, other) => extent(one) - extent(other));
   const depth = new Map();
   const pieces = [];
   let position = 0;
   for (const { at, label, step } of edges) {
     if (at > position) {
-      const covering = labels.filter((each) => depth.get(each) > 0);
+      const covering = narrowestFirst.filter((each) => depth.get(each) > 0);
       pieces.push(piece(characters.slice(position, at).join(""), covering));
       position = at;
     }
     depth.set(label, (depth.get(label) ?? 0) + step);
-    if (depth.get(label) === 0) pieces.push(el("sup", { "data-rank": labels.indexOf(label) + 1, "--hue": label.hue }));
+    if (depth.get(label) === 0) pieces.push(el("sup", { "data-rank": rankOf(label), "--hue": label.hue }));
   }
   return el("p", { class: "text", dir: "auto" }, pieces, characters.slice(position).join(""));
 }
