@@ -23,7 +23,7 @@ def progress(
         initial=initial,
         delay=interval,
         mininterval=interval,
-        maxinterval=2 * interval,
+        miniters=1,
         smoothing=0.02,
         leave=False,
         disable=not log.isEnabledFor(logging.INFO),

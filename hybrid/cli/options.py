@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from hybrid.errors import InputError
+
 Input = Annotated[str, typer.Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Where to write; the suffix picks the format. Default: stdout.")
@@ -37,3 +39,19 @@ TranslatorName = Annotated[
 TextColumn = Annotated[str | None, typer.Option("--text-column", help="The column that holds the texts.")]
 IdColumn = Annotated[str | None, typer.Option("--id-column", help="The column that holds the ids.")]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="A legacy code page, such as cp1251.")]
+Data = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[DATA]...", help="Labelled files. Default: the workspace's data/, else the starter set."),
+]
+TranslateFirst = Annotated[
+    str | None,
+    typer.Option("--translator", help="Translate into English first, with this model, default, or llm for the --llm."),
+]
+Ray = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on Ray: local, auto, or a cluster's host:port.")
+]
+
+
+def refuse_overwriting(source: str, output: Path | None) -> None:
+    if output and output.exists() and Path(source).exists() and output.samefile(source):
+        raise InputError(f"{output}: this is the input, whose texts would be lost. Name another output")

@@ -82,6 +82,12 @@ def _add_in_place(layer: Any, inputs: torch.Tensor) -> torch.Tensor:
     return outputs.addmm_(flat.to(outputs.dtype) @ down.T, up.T).view(*inputs.shape[:-1], -1)
 
 
+def merge_lora(backbone: Any) -> None:
+    for name, layer in _lora_layers(backbone).items():
+        layer.merge()
+        backbone.set_submodule(name, layer.base_layer)
+
+
 def _lora_layers(backbone: Any) -> dict[str, Any]:
     return {name: layer for name, layer in backbone.named_modules() if isinstance(layer, LoraLayer)}
 

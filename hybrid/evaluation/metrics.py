@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hybrid.taxonomy import Task
 
@@ -71,8 +72,8 @@ def bootstrap_f1(task: Task, gold: np.ndarray, predicted: np.ndarray, rounds: in
     return np.array([2 * hits[rows].sum() / max(sizes[rows].sum(), 1) for rows in samples])
 
 
-def calibration_error(task: Task, gold: np.ndarray, scores: np.ndarray, bins: int = 10) -> float:
+def calibration_error(task: Task, gold: np.ndarray, scores: ArrayLike, bins: int = 10) -> float:
     """The mean gap between a score and how often it comes true, over equal-width bins."""
-    truth, flat = task.with_ancestors(gold).ravel(), scores.ravel()
+    truth, flat = task.with_ancestors(gold).ravel(), np.ravel(scores)
     gaps = np.bincount(np.minimum((flat * bins).astype(int), bins - 1), weights=flat - truth, minlength=bins)
     return float(np.abs(gaps).sum() / max(len(flat), 1))

@@ -36,6 +36,9 @@ class Workspace:
         """An adapter here is used only through `--adapter`."""
         return self.root / "adapters" / task / "trials" / (lang or ALL_LANGUAGES)
 
+    def previous(self, task: str, lang: str | None) -> Path:
+        return self.root / "adapters" / task / "previous" / (lang or ALL_LANGUAGES)
+
     def checkpoint(self, task: str, lang: str | None) -> Path:
         return self.root / "adapters" / task / "checkpoints" / (lang or ALL_LANGUAGES)
 

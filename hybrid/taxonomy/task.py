@@ -3,13 +3,14 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import networkx as nx
 import numpy as np
 
 from hybrid.errors import InputError
+from hybrid.records import Record
 from hybrid.storage.artefact import fingerprint
 
 Metric = Literal["hierarchical", "micro"]
@@ -55,6 +56,15 @@ class Task:
         self._spellings = {fold(alias): node for node, label in labels.items() for alias in label.aliases}
         self._spellings |= {fold(node): node for node in labels}
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Task) and self._definition() == other._definition()
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def _definition(self) -> tuple:
+        return self.name, self.labels, self.metric, self.output_ancestors
+
     def find(self, name: str) -> str | None:
         """The node that `name` spells, whatever its case, spacing and separators."""
         return name if name in self.column else self._spellings.get(fold(name))
@@ -67,6 +77,13 @@ class Task:
             f"{place}: the task '{self.name}' has no label {name[:200]!r}; "
             f"the nearest is {self._spellings[nearest[0]]!r}"
         )
+
+    def resolved(self, records: Iterable[Record]) -> list[Record]:
+        """The records with their labels spelled as this task's nodes."""
+        return [
+            replace(record, labels=tuple(self.resolve(label, record.place) for label in record.labels or ()))
+            for record in records
+        ]
 
     def matrix(self, label_sets: Sequence[Iterable[str] | None], *, ancestors: bool = True) -> np.ndarray:
         """Texts x nodes, true for each label and, through every parent, its ancestors."""

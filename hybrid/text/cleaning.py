@@ -10,6 +10,8 @@ from collections.abc import Callable
 from typing import Literal
 
 LineBreaks = Literal["newline", "space", "raw"]
+# Part of every cache key and index: raise it when `clean` changes.
+CLEANING_VERSION = 1
 
 WORD = re.compile(r"\S+")
 SURROGATE = re.compile("[\ud800-\udfff]")

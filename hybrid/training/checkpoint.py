@@ -36,7 +36,9 @@ class Checkpoint:
     best: dict[str, torch.Tensor] = field(default_factory=dict)
 
     def keep_as_best(self) -> None:
-        self.best = {name: value.detach().to("cpu", torch.float16, copy=True) for name, value in self.parameters.items()}
+        self.best = {
+            name: value.detach().to("cpu", torch.float16, copy=True) for name, value in self.parameters.items()
+        }
 
     def save(self) -> None:
         tensors = {f"best/{name}": value for name, value in self.best.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hybrid.records import Record
+from hybrid.records import Record, RecordId
 from hybrid.taxonomy import Task
 from hybrid.text.cleaning import clean, offset_map
 from hybrid.text.tokens import Tokenizer, framed, window_slices
@@ -26,6 +26,7 @@ class Target:
 class Example:
     text: str
     targets: dict[str, Target]
+    id: RecordId = ""
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def target_of(record: Record, task: Task, *, flat: bool = False) -> Target:
 
 
 def examples_of(records: Sequence[Record], task: Task, *, flat: bool = False) -> list[Example]:
-    return [Example(record.text, {task.name: target_of(record, task, flat=flat)}) for record in records]
+    return [Example(record.text, {task.name: target_of(record, task, flat=flat)}, record.id) for record in records]
 
 
 def tokenize(examples: Sequence[Example], tokenizer: Tokenizer, settings: TrainingSettings) -> list[TokenizedExample]:

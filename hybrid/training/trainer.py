@@ -66,7 +66,9 @@ class Trainer:
         parameters = self.model.stored_parameters()
         self.model.start_at_base_rates(training)
         if self.start:
-            assign({name: value for name, value in parameters.items() if name in self.start.weights}, self.start.weights)
+            assign(
+                {name: value for name, value in parameters.items() if name in self.start.weights}, self.start.weights
+            )
         optimiser = torch.optim.AdamW(parameters.values(), betas=(0.9, 0.98), fused=self.model.device.type != "mps")
         checkpoint = Checkpoint(checkpoint_folder, self._run_id([*training, *held_out]), parameters, optimiser)
         checkpoint.resume()
@@ -77,7 +79,9 @@ class Trainer:
             checkpoint.remove()
         return self._adapter(training, held_out, checkpoint)
 
-    def _train(self, training: list[TokenizedExample], held_out: list[TokenizedExample], checkpoint: Checkpoint) -> None:
+    def _train(
+        self, training: list[TokenizedExample], held_out: list[TokenizedExample], checkpoint: Checkpoint
+    ) -> None:
         settings, position, optimiser = self.settings, checkpoint.position, checkpoint.optimiser
         steps = self._steps(training)
         mean_batch = np.mean([len(batch) for batch in steps])
@@ -176,6 +180,7 @@ class Trainer:
             training={
                 **asdict(self.settings),
                 "examples": len(training),
+                "processes": self.accelerator.num_processes,
                 "tokens_per_epoch": sum(len(window) for example in training for window in example.windows),
                 "best_step": checkpoint.position.best_step,
                 "validation_f1": checkpoint.position.history,

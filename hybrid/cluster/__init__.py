@@ -1,0 +1,1 @@
+"""Spreads `predict` and `build-index` over a Ray cluster."""

@@ -1,0 +1,103 @@
+"""Runs an adapter on ONNX Runtime in int8, without torch, compiling it once into the cache."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hybrid.encoder.adapter import Adapter
+from hybrid.encoder.weights import WORD_VECTORS, MergedWeights
+from hybrid.errors import ArtefactError
+from hybrid.hardware import available_cpus
+from hybrid.hub import BaseModel
+from hybrid.progress import log
+from hybrid.records import batched
+from hybrid.storage.artefact import fingerprint, load_artefact, save_artefact
+from hybrid.storage.cache import cache_folder
+
+GRAPH_VERSION = 1
+MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert")
+KEPT_GRAPHS = 8
+WINDOWS_IN_FLIGHT = 512
+# MatMulInteger(a: uint8, b: int8) -> c: int32, serialised, since importing onnx would slow every start.
+PROBE_GRAPH = bytes.fromhex(
+    "08083a3e0a180a01610a0162120163220d4d61744d756c496e74656765721201705a090a016112040a0208025a"
+    "090a016212040a02080362090a016312040a02080642040a001011"
+)
+
+
+def open_session(graph: bytes) -> Any:
+    """A single-threaded session; parallel windows use the cores better than threads within one short window."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, on import.
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def weight_limit() -> int:
+    """The largest weight that this CPU multiplies correctly. Without VNNI, x86 saturates on 8-bit weights."""
+    inputs = {"a": np.full((4, 64), 255, np.uint8), "b": np.full((64, 16), 127, np.int8)}
+    return 127 if (open_session(PROBE_GRAPH).run(None, inputs)[0] == 255 * 127 * 64).all() else 63
+
+
+def can_compile(adapter: Adapter, folder: Path) -> bool:
+    config = json.loads((folder / "config.json").read_bytes())
+    return (
+        config["model_type"] in MODEL_TYPES
+        and config.get("hidden_act", config.get("activation")) == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and WORD_VECTORS in MergedWeights(folder, adapter.weights).unmerged
+    )
+
+
+class CompiledNetwork:
+    def __init__(self, adapter: Adapter, base: BaseModel) -> None:
+        weights = MergedWeights(base.folder, adapter.weights)
+        self._word_vectors = weights.unmerged[WORD_VECTORS]
+        self._session = open_session(_cached_graph(adapter, base, weights))
+        self._workers = ThreadPoolExecutor(available_cpus())
+
+    @staticmethod
+    def runtime() -> str:
+        return f"ONNX Runtime on the CPU, int8 weights up to {weight_limit()}, graph {GRAPH_VERSION}"
+
+    def states(self, windows: Sequence[np.ndarray], *, pooled: bool) -> Iterator[np.ndarray]:
+        def run(window: np.ndarray) -> np.ndarray:
+            words = self._word_vectors[window].astype(np.float32, copy=False)
+            states: np.ndarray = self._session.run(None, {"words": words[None]})[0][0]
+            return states.mean(axis=0, keepdims=True) if pooled else states
+
+        for batch in batched(windows, WINDOWS_IN_FLIGHT):
+            # Collected before yielding: a busy caller would hold the interpreter lock against the workers.
+            yield from list(self._workers.map(run, batch))
+
+
+def _cached_graph(adapter: Adapter, base: BaseModel, weights: MergedWeights) -> bytes:
+    folder = cache_folder() / "compiled" / fingerprint(adapter.identity, base.revision, CompiledNetwork.runtime())[:24]
+    with suppress(ArtefactError, OSError):
+        return load_artefact(folder, "compiled model").files["graph.onnx"]
+    from hybrid.encoder.graph import GraphWriter
+
+    log.info("Compiling the model for this CPU; this takes a few seconds, once.")
+    graph = GraphWriter(weights, json.loads((base.folder / "config.json").read_bytes()), weight_limit()).write()
+    try:
+        save_artefact(folder, "compiled model", {"base": adapter.base}, {"graph.onnx": graph})
+        for old in sorted(folder.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_GRAPHS]:
+            shutil.rmtree(old, ignore_errors=True)
+    except OSError as error:
+        log.warning("%s: the compiled model cannot be kept (%s).", folder.parent, error.strerror)
+    return graph
