@@ -36,7 +36,7 @@ def open_report(detector, visit, tmp_path):
 
 
 def groups(page, dimension):
-    panel = page.locator("#breakdowns section").filter(has=page.get_by_text(dimension, exact=True))
+    panel = page.locator("#breakdowns section").filter(has=page.locator("option").get_by_text(dimension, exact=True))
     if dimension != "Language":
         panel.locator("select").select_option(label=dimension)
     lines = panel.locator("tbody tr").evaluate_all("rows => rows.map(row => [...row.cells].map(c => c.textContent))")

@@ -13,14 +13,27 @@ export function addBreakdowns(report, onChoose) {
   const kinds = Object.entries(dimensions(report)).filter(([, choices]) => choices.length);
   return kinds.map(([kind, choices]) => {
     const choice = el("select", { "aria-label": `By ${kind}`, hidden: kind === "language" });
-    const [table, pager] = [el("table"), el("nav", { id: `${kind}-pager`, class: "pager", "aria-label": `Pages by ${kind}` })];
+    const [table, pager] = [
+      el("table"),
+      el("nav", { id: `${kind}-pager`, class: "pager", "aria-label": `Pages by ${kind}` }),
+    ];
     const heading = el("div", { class: "row spread" }, el("h2", {}, `By ${kind}`), choice);
-    fill(choice, choices.map(({ title }) => el("option", {}, title)));
+    fill(
+      choice,
+      choices.map(({ title }) => el("option", {}, title)),
+    );
     byId("breakdowns").append(
-      el("section", { id: `by-${kind}`, class: "panel stack" }, heading, el("div", { class: "scroller" }, table), pager),
+      el(
+        "section",
+        { id: `by-${kind}`, class: "panel stack" },
+        heading,
+        el("div", { class: "scroller" }, table),
+        pager,
+      ),
     );
     return (rows, counts) => {
-      choice.onchange = () => drawBreakdown({ table, pager }, rows, report.task, counts, choices[choice.selectedIndex], onChoose);
+      choice.onchange = () =>
+        drawBreakdown({ table, pager }, rows, report.task, counts, choices[choice.selectedIndex], onChoose);
       choice.onchange();
     };
   });
@@ -73,7 +86,13 @@ function drawBreakdown({ table, pager }, rows, task, counts, dimension, onChoose
     );
   };
   const titles = ["Texts", "Any technique", ...compared.map((label) => breakable(label.title))];
-  const head = el("tr", {}, el("th", {}, dimension.title), el("td", { class: "chart" }), titles.map((title) => el("th", {}, title)));
+  const head = el(
+    "tr",
+    {},
+    el("th", {}, dimension.title),
+    el("td", { class: "chart" }),
+    titles.map((title) => el("th", {}, title)),
+  );
   const turnTo = (page) => {
     keepingFocus(() => fill(table, el("thead", {}, head), el("tbody", {}, pageOf(groups, page).map(line))));
     drawPager(pager, groups.length, page, turnTo);

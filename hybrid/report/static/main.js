@@ -35,7 +35,8 @@ function redraw() {
 }
 
 function drawTotals(shown, { labelled, failed, counts, shareOf }) {
-  const total = (value, meaning) => el("li", { class: "panel" }, el("strong", {}, value), el("span", { class: "muted" }, meaning));
+  const total = (value, meaning) =>
+    el("li", { class: "panel" }, el("strong", {}, value), el("span", { class: "muted" }, meaning));
   const kinds = report.task.labels.filter((label) => label.is_leaf);
   fill(
     byId("totals"),
@@ -48,7 +49,12 @@ function drawTotals(shown, { labelled, failed, counts, shareOf }) {
 
 function chooseGroup(group) {
   chosenGroup = group;
-  const name = group && [el("bdi", {}, group.dimension.title), ": ", el("bdi", {}, group.dimension.nameOf(group.key)), " ×"];
+  const name = group && [
+    el("bdi", {}, group.dimension.title),
+    ": ",
+    el("bdi", {}, group.dimension.nameOf(group.key)),
+    " ×",
+  ];
   fill(byId("chosen-group"), group && button(name, () => chooseGroup(null), { title: "Remove this filter" }));
   redraw();
 }

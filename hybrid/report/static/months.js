@@ -5,7 +5,8 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)\d\d(?:T?\d{6}Z?)?$/;
 const YEAR_LAST = /^(\d{1,2})([-/.])(\d{1,2})\2(\d{4})/;
 const UNIX_TIME = /^(\d{9,10})(?:\d{3})?(?:\.\d+)?$/;
 const MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
-const NAMED_MONTH = /\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|nov|dec)(ember)?|oct(ober)?)\b/i;
+const NAMED_MONTH =
+  /\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|nov|dec)(ember)?|oct(ober)?)\b/i;
 const YEAR = /(?<![+\d]|:\d\d ?-)(?:19|20)\d\d\b/;
 const LONGEST_DATE = 50;
 // Bare numbers are more often ids or counts, so they are dates only under a name that says so.

@@ -3,7 +3,15 @@ import { bar, button, byId, el, fill, keepingFocus } from "../../web/static/shar
 import { breakable, number, percent } from "../../web/static/shared/format.js";
 
 const FEW_EXAMPLES = 20;
-const HEADINGS = [["Technique"], ["", "chart"], ["Texts"], ["Share", "optional"], ["Precision"], ["Recall"], ["Measured on", "optional"]];
+const HEADINGS = [
+  ["Technique"],
+  ["", "chart"],
+  ["Texts"],
+  ["Share", "optional"],
+  ["Precision"],
+  ["Recall"],
+  ["Measured on", "optional"],
+];
 
 export function drawTechniques(task, { counts, shareOf }, onChoose) {
   const ranked = task.labels
@@ -15,7 +23,11 @@ export function drawTechniques(task, { counts, shareOf }, onChoose) {
     return el(
       "tr",
       { "--hue": label.hue },
-      el("th", { scope: "row" }, button(el("bdi", {}, breakable(label.title)), () => onChoose(label), choose)),
+      el(
+        "th",
+        { scope: "row" },
+        button(el("bdi", {}, breakable(label.title)), () => onChoose(label), choose),
+      ),
       el("td", { class: "chart" }, bar(count / (counts[ranked[0].index] || 1))),
       el("td", {}, number(count)),
       el("td", { class: "optional" }, percent(shareOf(count))),
@@ -23,11 +35,23 @@ export function drawTechniques(task, { counts, shareOf }, onChoose) {
     );
   };
   const families = ranked.filter((label) => !label.is_leaf);
-  const familyHeading = el("th", { scope: "rowgroup", colspan: HEADINGS.length }, "Families, with everything under them");
+  const familyHeading = el(
+    "th",
+    { scope: "rowgroup", colspan: HEADINGS.length },
+    "Families, with everything under them",
+  );
   keepingFocus(() =>
     fill(
       byId("techniques"),
-      el("thead", {}, el("tr", {}, HEADINGS.map(([title, kind]) => el("th", { class: kind }, title)))),
+      el(
+        "thead",
+        {},
+        el(
+          "tr",
+          {},
+          HEADINGS.map(([title, kind]) => el("th", { class: kind }, title)),
+        ),
+      ),
       el("tbody", {}, ranked.filter((label) => label.is_leaf).map(line)),
       families.length > 0 && el("tbody", {}, el("tr", {}, familyHeading), families.map(line)),
     ),

@@ -7,7 +7,11 @@ import { chip } from "../../web/static/shared/taxonomy.js";
 
 /** Case, accents and Arabic vowel signs do not count. */
 function folded(text) {
-  return text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f\u064b-\u065f]/g, "").replaceAll("ς", "σ");
+  return text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f\u064b-\u065f]/g, "")
+    .replaceAll("ς", "σ");
 }
 
 /** A test for rows whose id or text holds every word of `query`. */
@@ -23,7 +27,10 @@ export function goToTexts() {
 
 export function drawTexts(rows, task, page = 0) {
   byId("texts-title").textContent = rows.length ? plural(rows.length, "text") : "No texts match";
-  fill(byId("texts"), pageOf(rows, page).map((row) => textCard(row, task)));
+  fill(
+    byId("texts"),
+    pageOf(rows, page).map((row) => textCard(row, task)),
+  );
   drawPager(byId("texts-pager"), rows.length, page, (next) => {
     drawTexts(rows, task, next);
     goToTexts();
@@ -41,6 +48,8 @@ function textCard(row, task) {
     el("header", { class: "row spread muted" }, el("bdi", {}, row.id), languageName(row.lang)),
     text,
     row.status && el("p", { class: "failure" }, "Something failed for this text: ", el("bdi", {}, row.status)),
-    labels.length ? el("p", { class: "row" }, labels.map(entry)) : !row.status && el("p", { class: "muted" }, "No technique found."),
+    labels.length
+      ? el("p", { class: "row" }, labels.map(entry))
+      : !row.status && el("p", { class: "muted" }, "No technique found."),
   );
 }

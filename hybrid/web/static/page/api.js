@@ -11,7 +11,7 @@ async function send(path, { method, query = {}, json, files, signal } = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
   const body = files ? new FormData() : json && JSON.stringify(json);
   for (const file of files ?? []) body.append("files", file);
-  for (let retries = RETRIES; ; ) {
+  for (let retries = RETRIES; ;) {
     const response = await fetch(`v1/${path}?${new URLSearchParams(given)}`, {
       method: method ?? (body ? "POST" : "GET"),
       headers: { ...authorization(), ...(json && { "Content-Type": "application/json" }) },

@@ -28,7 +28,11 @@ export function card({ entry, result, correction }) {
     text,
     status && el("p", { class: "failure" }, "Something failed for this text: ", el("bdi", {}, status)),
     labels.length
-      ? el("ol", {}, labels.map((label, place) => technique(label, place + 1, text, correction ? null : result)))
+      ? el(
+          "ol",
+          {},
+          labels.map((label, place) => technique(label, place + 1, text, correction ? null : result)),
+        )
       : !status && el("p", { class: "muted" }, correction ? "Marked as plain." : "No technique found at this setting."),
     !correction && entry.text.trim() && neighbourList(entry, result.neighbours, isAlone),
   );
@@ -62,7 +66,8 @@ function trackRecord({ measured }) {
 }
 
 function path(steps) {
-  const step = ([name, score]) => el("li", {}, el("bdi", {}, state.task.byName.get(name).title), " ", el("b", {}, percent(score)));
+  const step = ([name, score]) =>
+    el("li", {}, el("bdi", {}, state.task.byName.get(name).title), " ", el("b", {}, percent(score)));
   return el("ol", { class: "path muted", "aria-label": "Path through the hierarchy" }, steps.map(step));
 }
 

@@ -24,7 +24,9 @@ export function undo(correction) {
 const refresh = latestOnly(async (signal) => {
   if (!state.task) return;
   corrections = (await listCorrections(signal)).reverse();
-  byId("corrections-tab").textContent = corrections.length ? `Corrections (${number(corrections.length)})` : "Corrections";
+  byId("corrections-tab").textContent = corrections.length
+    ? `Corrections (${number(corrections.length)})`
+    : "Corrections";
   byId("corrections-title").textContent = `${plural(corrections.length, "correction")} to the ${state.task.name} model`;
   byId("export").hidden = !corrections.length;
   draw(0);

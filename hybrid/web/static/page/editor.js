@@ -37,7 +37,11 @@ export function editor(entry, ticked, { saveText, onSaved, other }) {
     "form",
     { class: "editor stack", onsubmit },
     highlighted(entry.text),
-    el("div", { class: "choices" }, [...families()].map((family) => choices(family, ticked, hint))),
+    el(
+      "div",
+      { class: "choices" },
+      [...families()].map((family) => choices(family, ticked, hint)),
+    ),
     el("footer", { class: "stack" }, hint, el("div", { class: "row" }, save, other, failure)),
   );
 }

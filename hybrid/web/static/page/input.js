@@ -5,10 +5,14 @@ import { attempt, latestOnly, showError } from "./activity.js";
 import { describeTask, readFiles } from "./api.js";
 import { publish, state } from "./state.js";
 
-const EXAMPLE = "Mayor Dunwick is a spineless fraud who has wrecked our town. Either we throw him out now, or we lose everything!";
+const EXAMPLE =
+  "Mayor Dunwick is a spineless fraud who has wrecked our town. Either we throw him out now, or we lose everything!";
 // A pasted text longer than this is taken for an article, unless the user has said what it is.
 const LONGEST_POST = 600;
-const TASK_TITLES = new Map([["memes", "Memes and posts"], ["news", "News articles"]]);
+const TASK_TITLES = new Map([
+  ["memes", "Memes and posts"],
+  ["news", "News articles"],
+]);
 
 const form = byId("input");
 // What to do again when an option changes.
@@ -63,7 +67,8 @@ function openText() {
   if (!text.trim()) return showError("Paste a text first, or open a file.");
   repeat = openText;
   const task = form.elements.task.value || (text.length > LONGEST_POST && form.querySelector("[value=news]")?.value);
-  const file = task === "news" ? new File([text], "pasted.txt") : new File([JSON.stringify([{ id: 1, text }])], "pasted.json");
+  const file =
+    task === "news" ? new File([text], "pasted.txt") : new File([JSON.stringify([{ id: 1, text }])], "pasted.json");
   const { lang } = chosenOptions();
   return open([file], { task: task || "", lang }, "your text");
 }

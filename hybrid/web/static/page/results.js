@@ -29,7 +29,13 @@ function startOver() {
   fill(byId("cards"));
   if (upload) {
     const detail = `${upload.texts.length === 1 ? "" : `${plural(upload.texts.length, "text")} · `}${task.name} model`;
-    fill(byId("results-title"), "Results for ", el("bdi", {}, upload.name), " ", el("span", { class: "muted" }, detail));
+    fill(
+      byId("results-title"),
+      "Results for ",
+      el("bdi", {}, upload.name),
+      " ",
+      el("span", { class: "muted" }, detail),
+    );
   }
   return draw(0);
 }
@@ -41,7 +47,9 @@ const draw = latestOnly(async (signal, wanted) => {
   const findings = await examine(pageOf(entries, page), signal);
   const cards = findings.length ? findings.map(card) : el("p", { class: "panel muted" }, "No texts to show.");
   keepingFocus(() => fill(byId("cards"), cards));
-  drawPager(byId("results-pager"), entries.length, page, (next) => draw(next).then(() => byId("results-title").focus()));
+  drawPager(byId("results-pager"), entries.length, page, (next) =>
+    draw(next).then(() => byId("results-title").focus()),
+  );
   const found = findings.reduce((sum, { result }) => sum + result.labels.length, 0);
   announce(`${plural(found, "technique")} in the ${plural(findings.length, "text")} shown.`);
 });

@@ -43,8 +43,14 @@ function describeStop() {
   const measured =
     precision == null
       ? "Precision and recall have not been measured for this model."
-      : ["On validation texts, about ", strong(precision), " of such labels were right (precision), and they caught ",
-          strong(recall), " of the techniques (recall).", state.task.metric === "hierarchical" && " Families count too."];
+      : [
+          "On validation texts, about ",
+          strong(precision),
+          " of such labels were right (precision), and they caught ",
+          strong(recall),
+          " of the techniques (recall).",
+          state.task.metric === "hierarchical" && " Families count too.",
+        ];
   fill(byId("trade-off"), "Labels need a score of ", strong(state.threshold ?? state.task.threshold), ". ", measured);
   slider.setAttribute("aria-valuetext", `score of ${percent(state.threshold ?? state.task.threshold)}`);
   byId("reset-slider").hidden = state.threshold === null;

@@ -56,5 +56,10 @@ export function spotlight(text, label) {
       mark.classList.toggle("lit", mark.matches(`[data-labels~="${label.index}"]`));
     }
   };
-  return { onpointerenter: light(true), onpointerleave: light(false), onfocusin: light(true), onfocusout: light(false) };
+  return {
+    onpointerenter: light(true),
+    onpointerleave: light(false),
+    onfocusin: light(true),
+    onfocusout: light(false),
+  };
 }
