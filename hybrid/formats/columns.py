@@ -84,7 +84,16 @@ def role_names(options: ReadOptions) -> frozenset[str]:
 
 
 def header_position(rows: Iterable[Iterable[object]], options: ReadOptions) -> int | None:
-    """Which of a table's first rows holds the most usual column names; a title and notes may stand above it."""
-    usual = role_names(options) | OTHER_USUAL_COLUMNS
-    counts = [len(usual & {fold_column(cell[:200]) for cell in row if isinstance(cell, str)}) for row in rows]
-    return counts.index(max(counts)) if any(counts) else None
+    """Which of a table's first rows is the header; a title and notes may stand above it."""
+    usual, text = role_names(options) | OTHER_USUAL_COLUMNS, fold_column(options.text_column or TEXT.name)
+    best, best_count, widest = None, 0, 0
+    for position, row in enumerate(rows):
+        names = [fold_column(str(cell)[:200]) for cell in row if str(cell).strip()]
+        if text in names and len(names) > 1:
+            return position
+        count = len(usual.intersection(names))
+        # One usual word, such as "comment", may be a mere cell under a header that has none.
+        if count > best_count and (count > 1 or text in names or len(names) > widest):
+            best, best_count = position, count
+        widest = max(widest, len(names))
+    return best

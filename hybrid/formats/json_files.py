@@ -9,12 +9,13 @@ from hybrid.formats import telegram
 from hybrid.formats.columns import ID, LABELS, TEXT, fold_column, list_columns, role_names
 from hybrid.formats.files import InputFile
 from hybrid.formats.json_stream import JsonStream, decode, syntax_problem
-from hybrid.formats.limits import MAX_RECORD_CHARACTERS
+from hybrid.formats.limits import MAX_KEYS
 from hybrid.formats.rows import Row, to_records
 from hybrid.records import Record
 
 # A list under one of these keys is streamed. Under any other key it must fit into the limit for one record.
 LIST_KEYS = {"data", "records", "results", "rows", "items", "posts", "tweets", "memes", "examples", "messages"}
+OUR_LISTS = {"labels", "spans", "neighbours"}
 CHAT_KEYS = {"chats", "left_chats"}
 OBJECT_ON_A_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\S")
 SNIFFED_CHARACTERS = 1 << 20
@@ -86,8 +87,10 @@ def _object_values(stream: JsonStream, file: InputFile, *, among_chats: bool = F
             yield from _listed(_list_values(stream), key, members, file, among_chats=among_chats)
         else:
             members[key] = stream.value()
-            if len(members) > MAX_RECORD_CHARACTERS // 16:
-                raise stream.error("an object has over a million keys. Write the records as a list or as JSON Lines")
+            if len(members) > MAX_KEYS:
+                raise stream.error(
+                    f"an object has more than the limit of {MAX_KEYS:,} keys. Write the records as a list"
+                )
     if not streamed and not among_chats:
         yield from _records_within(members, file)
 
@@ -112,10 +115,18 @@ def _listed(
     return values
 
 
+def _holds_texts(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and any(fold_column(key) in (TEXT.name, *TEXT.synonyms) for key in first)
+
+
 def _records_within(members: dict[str, Any], file: InputFile) -> Iterable[Any]:
     """An object is a table by columns, one record, a wrapper around a list, or records by id."""
     usual = role_names(file.options)
     known = [value for key, value in members.items() if fold_column(key) in usual]
+    wrapped = [value for key, value in members.items() if key not in OUR_LISTS and _holds_texts(value)]
+    if len(wrapped) == 1 and not isinstance(members.get(file.options.text_column or TEXT.name), str):
+        return wrapped[0]
     if any(isinstance(value, str | int) for value in known) or not members:
         return [members]
     if known and all(isinstance(value, dict) for value in members.values()):  # pandas, by default

@@ -98,6 +98,8 @@ class JsonStream:
             return
         yield
         while self._take("," + closing) == ",":
+            if self.peek() == closing:
+                raise self.error(f"not valid JSON (a comma before the closing {closing})")
             yield
 
     def _take(self, expected: str) -> str:

@@ -13,6 +13,7 @@ from hybrid.formats.files import InputFile
 from hybrid.records import Record
 
 SNIFFED_CHARACTERS = 4000
+STRAY_NULS = 3
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,8 @@ def _by_signature(file: InputFile) -> Kind | None:
 def _by_text(file: InputFile) -> Kind:
     head = _head(file)
     line = _first_line(head)
-    if "\0" in head:
-        raise InputError(f"{file.name}: not a text file")
+    if head.count("\0") > STRAY_NULS:
+        raise InputError(f"{file.name}: not a text file. If it is UTF-16, add --encoding utf-16-le")
     if JSON_START.match(head):
         return JSON
     if HTML_START.match(head):

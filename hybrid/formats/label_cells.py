@@ -12,7 +12,8 @@ from hybrid.formats.columns import fold_column
 if TYPE_CHECKING:
     from hybrid.taxonomy import Task
 
-SEPARATOR = re.compile(r"[,;|\n\r\t،؛]")
+# NumPy prints a list with nothing but a space between the quotes.
+SEPARATOR = re.compile(r"""[,;|\n\r\t،؛]|['"] ['"]""")
 WEAK_SEPARATOR = re.compile(r"[\s/+&]+")
 LIST_PUNCTUATION = "[]{}'\" \u00a0"
 NO_LABEL = {"none", "notechnique", "notechniques", "-", "()"}

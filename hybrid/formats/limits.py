@@ -2,6 +2,7 @@
 
 MAX_RECORD_CHARACTERS = 16_000_000
 MAX_NESTING = 100
+MAX_KEYS = 1_000_000
 MAX_COLUMNS = 16_384
 MAX_LINES_ABOVE_HEADER = 50
 # A document is held in memory, while a workbook is read row by row and a Parquet file group by group.

@@ -7,7 +7,7 @@ from hybrid.formats.paragraphs import paragraph_records, unwrap
 from hybrid.records import Record
 
 # Byte-order marks remain where files were joined, and DOS ended a file with Ctrl-Z.
-INVISIBLE = "\ufeff\u200b\x1a\r\n"
+INVISIBLE = "\ufeff\u200b\x1a\0\r\n"
 
 
 def read(file: InputFile) -> Iterator[Record]:

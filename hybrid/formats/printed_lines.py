@@ -33,14 +33,14 @@ def printed_paragraphs(pages: list[list[Line]]) -> Iterator[str]:
     width = max(SHORTEST_COLUMN, lengths[len(lengths) * 3 // 4] if lengths else 0)
     held: list[Line] = []
     for page in pages:
-        for line in page or [None]:
-            if held and (line is None or _parted(held[-1], line, spacing, width)):
+        if not page:
+            yield from [_joined(held), ""] if held else [""]
+            held = []
+        for line in page:
+            if held and _parted(held[-1], line, spacing, width):
                 yield _joined(held)
                 held = []
-            if line is None:
-                yield ""
-            else:
-                held.append(line)
+            held.append(line)
     if held:
         yield _joined(held)
 

@@ -1,11 +1,12 @@
 """Turns the rows of any record file into records."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from hybrid.errors import InputError
-from hybrid.formats.columns import ID, LANG, TEXT, fold_column
+from hybrid.formats.columns import ID, LANG, TEXT
 from hybrid.formats.files import InputFile
 from hybrid.formats.limits import MAX_COLUMNS
 from hybrid.progress import log
@@ -73,10 +74,9 @@ class Layout:
         if options.need_text:
             self.text = self.text or TEXT.find(new, name, options.text_column)
         elif self.text is None:
-            # The options describe the user's own file, and a prediction file beside it has our columns or no text.
+            # Scoring needs no text, so an unclear text column is no reason to refuse the file.
             self.text = next((column for column in (options.text_column, TEXT.name) if column in new), None)
-        named_id = options.id_column if options.need_text or not _only_our_id(new, options.id_column) else None
-        self.id = self.id or ID.find(new, name, named_id)
+        self.id = self.id or ID.find(new, name, options.id_column)
         self.lang = self.lang or LANG.find(new, name)
 
     def _text(self, cell: Any, origin: str) -> str:
@@ -107,17 +107,13 @@ class Layout:
 
     def _normalised(self, code: str, origin: str) -> str | None:
         try:
-            return normalise_language(code, origin)
+            return normalise_language(unicodedata.normalize("NFKC", code).strip("."), origin)
         except InputError:
             # Platforms write codes of their own, such as und and qme, and the text can be labelled all the same.
             if not self._warned:
                 log.warning("%s: %r is not a known language; such rows count as naming none", origin, code[:40])
             self._warned = True
             return self.file.options.lang
-
-
-def _only_our_id(columns: dict[str, None], named: str | None) -> bool:
-    return named is not None and ID.name in columns and fold_column(named) not in map(fold_column, columns)
 
 
 def to_records(file: InputFile, rows: Iterator[Row]) -> Iterator[Record]:

@@ -86,8 +86,7 @@ def _articles(folder: Path) -> dict[str, Path]:
 
 
 def _matches(file: InputFile, pattern: re.Pattern[str], expected: str) -> Iterator[tuple[re.Match[str], str]]:
-    # The text in a template may hold a lone CR.
-    for number, line in enumerate(file.lines("\n" if file.suffix == ".template" else ""), 1):
+    for number, line in enumerate(file.lines(), 1):
         if line.strip():
             origin = f"{file.name}, line {number}"
             if not (found := pattern.fullmatch(line.rstrip("\r\n "))):

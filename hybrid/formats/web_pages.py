@@ -12,12 +12,12 @@ from hybrid.formats.limits import MAX_DOCUMENT_BYTES
 from hybrid.formats.paragraphs import paragraph_records
 from hybrid.records import Record
 
-BLOCKS = set(
-    "address article blockquote caption center dd details div dl dt figcaption figure form h1 h2 h3 h4 h5 h6 header "
-    "hr li main ol p pre section summary table td th tr ul".split()
+BLOCK = re.compile(
+    "address|article|blockquote|caption|center|dd|details|div|dl|dt|figcaption|figure|form|h[1-6]|header|hr|li|main|"
+    "ol|p|pre|section|summary|table|td|th|tr|ul"
 )
-NOT_CONTENT = set(
-    "aside button dialog footer head iframe nav noscript script select style svg template textarea".split()
+NOT_CONTENT = re.compile(
+    "aside|button|dialog|footer|head|iframe|nav|noscript|script|select|style|svg|template|textarea"
 )
 NOT_CONTENT_ROLES = {"banner", "complementary", "contentinfo", "dialog", "navigation", "search"}
 HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -53,7 +53,7 @@ def _paragraphs(part: html.HtmlElement) -> list[str]:
     pieces = []
     walk = etree.iterwalk(part, ("start", "end"))
     for event, element in walk:
-        if element.tag in BLOCKS:
+        if BLOCK.fullmatch(element.tag):
             pieces.append(BREAK)
         if event == "end":
             pieces.append("" if element is part else _flowed(element.tail))
@@ -73,7 +73,7 @@ def _flowed(text: str | None) -> str:
 
 def _is_furniture(element: html.HtmlElement) -> bool:
     return (
-        element.tag in NOT_CONTENT
+        bool(NOT_CONTENT.fullmatch(element.tag))
         or element.get("role") in NOT_CONTENT_ROLES
         or element.get("hidden") is not None
         # Some pages hide the whole body until their scripts have run.

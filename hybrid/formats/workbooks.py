@@ -75,7 +75,7 @@ def _other_sheets(stream: BinaryIO) -> Sheets:
     from python_calamine import CalamineWorkbook
 
     def rows(name: str) -> Iterator[list[Any]]:
-        for cells in workbook.get_sheet_by_name(name).iter_rows():
+        for cells in workbook.get_sheet_by_name(name, load_merged_cells=False).iter_rows():
             yield [_plain(cell) for cell in cells]
 
     workbook = CalamineWorkbook.from_filelike(stream)
