@@ -105,9 +105,7 @@ class Detector:
         if translator:
             from hybrid.translation import load_translator
 
-            engine = load_translator(
-                None if translator == "default" else translator, cache=cache, llm=llm, llm_url=llm_url
-            )
+            engine = load_translator(translator, cache=cache, llm=llm, llm_url=llm_url, workspace=folder)
         return cls(assembly, lang, precision, cascade, engine)
 
     def predict(
@@ -196,7 +194,7 @@ class Detector:
             index = Index.build(records, self.task, self._embedder, "workspace") if records else None
             labels = index.labels.astype(np.float32) if index else ()
             self._corrected = {clean(record.text): row for record, row in zip(records, labels, strict=True)}
-            self._correction_voter = index and Voter(index, CORRECTION_FIT)
+            self._correction_voter = Voter(index, CORRECTION_FIT) if index else None
             self._corrections_version = version
 
     def _second_opinion(self, rows: list[_Row], threshold: float) -> None:

@@ -34,3 +34,8 @@ def require_extra(extra: str, *modules: str) -> None:
                 f"This needs the '{extra}' extra ({module} is missing). "
                 f'In your clone of hybrid, run: pip install ".[{extra}]"'
             )
+
+
+def first_line(error: BaseException) -> str:
+    """A library's complaint, short enough to quote."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0]

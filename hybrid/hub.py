@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hybrid.errors import ModelError
+from hybrid.errors import ModelError, first_line
 from hybrid.progress import log
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -17,6 +17,7 @@ PINNED_REVISIONS = {
 }
 REPOSITORY_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 SMALL_FILES = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
+WEIGHT_SAMPLES = 256
 OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "runs/*"]
 
 
@@ -36,7 +37,7 @@ def fetch_model(name: str, revision: str | None = None) -> BaseModel:
         if not (local / "config.json").is_file():
             raise ModelError(f"{name}: not a model folder, as it has no config.json")
         return BaseModel(str(local.resolve()), _folder_revision(local), local.resolve())
-    if not REPOSITORY_NAME.fullmatch(name) or Path(name.split("/")[0]).is_dir():
+    if not REPOSITORY_NAME.fullmatch(name) or (not revision and Path(name.split("/")[0]).is_dir()):
         raise ModelError(f"{name}: no such model folder. Give a folder, or a Hugging Face name such as {XLM_ROBERTA}")
     revision = revision or PINNED_REVISIONS.get(name)
     folder = _downloaded(name, revision) or _download(name, revision)
@@ -44,8 +45,14 @@ def fetch_model(name: str, revision: str | None = None) -> BaseModel:
 
 
 def _folder_revision(folder: Path) -> str:
-    files = sorted((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.glob("*.*"))
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:40]
+    """Hashes samples from all over the weights: quick for gigabytes, and the same after the folder is copied."""
+    digest = hashlib.sha256((folder / "config.json").read_bytes())
+    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*.bin")]):
+        with path.open("rb") as weights:
+            for number in range(WEIGHT_SAMPLES):
+                weights.seek(path.stat().st_size * number // WEIGHT_SAMPLES)
+                digest.update(weights.read(4096))
+    return digest.hexdigest()[:40]
 
 
 def _has_weights(folder: Path) -> bool:
@@ -80,6 +87,6 @@ def _download(name: str, revision: str | None) -> Path:
             if _has_weights(folder):
                 return folder
     except Exception as error:  # The client raises its own, the system's and its HTTP library's types.
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0]
+        reason = first_line(error)
         raise ModelError(f"{name}: cannot be downloaded from Hugging Face, which first use needs: {reason}") from error
     raise ModelError(f"{name}: the repository holds no weights that transformers can load")

@@ -15,6 +15,6 @@ def corpus_parser(description: str | None) -> argparse.ArgumentParser:
     logging.getLogger("hybrid").setLevel(logging.INFO)
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
-        "corpora", type=lambda name: Corpora(Path(name)), help="the folder described in docs/corpora.md"
+        "corpora", type=lambda name: Corpora(Path(name).resolve()), help="the folder described in docs/corpora.md"
     )
     return parser

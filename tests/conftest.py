@@ -66,7 +66,10 @@ def make_tiny_base(tmp_path_factory):
         config = transformers.AutoConfig.for_model(model_type, vocab_size=len(pieces), pad_token_id=1, **sizes)
         folder = tmp_path_factory.mktemp(model_type)
         torch.manual_seed(0)
-        transformers.AutoModel.from_config(config).to(getattr(torch, dtype)).save_pretrained(folder)
+        model = transformers.AutoModel.from_config(config)
+        # Words must stand out from positions for a few steps to teach it anything.
+        model.get_input_embeddings().weight.data.mul_(10)
+        model.to(getattr(torch, dtype)).save_pretrained(folder)
         tokenizer.save(str(folder / "tokenizer.json"))
         return folder
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hybrid.cli import options
+from hybrid.cli.groups import Columns
 
 
 def build_index(
@@ -17,20 +18,18 @@ def build_index(
     workspace: options.WorkspaceFolder = None,
     no_cache: options.NoCache = False,
     ray: options.Ray = None,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    encoding: options.Encoding = None,
+    *,
+    columns: Columns,
 ) -> None:
     """Build or extend the workspace's index of labelled texts. They take effect with no training."""
     from hybrid.assembly import Assembly
-    from hybrid.formats import ReadOptions
     from hybrid.progress import log
     from hybrid.retriever.stored import holds_own_texts
     from hybrid.storage.workspace import Workspace
     from hybrid.training.data import data_paths, read_data, starter_data, task_for
     from hybrid.training.indexing import extend_index
 
-    folder, reading = Workspace.open(workspace, create=True), ReadOptions(text_column, id_column, encoding, lang)
+    folder, reading = Workspace.open(workspace, create=True), columns.reading(lang)
     paths = data_paths(data, folder)
     loaded = task_for(task, paths, reading)
     if paths or holds_own_texts(folder.index(loaded.name)):

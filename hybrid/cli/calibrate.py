@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hybrid.cli import options
+from hybrid.cli.groups import Columns
 from hybrid.errors import InputError
 
 FEWEST_TEXTS = 10
@@ -20,9 +21,8 @@ def calibrate(
     no_cache: options.NoCache = False,
     llm: options.Llm = None,
     llm_url: options.LlmUrl = None,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    encoding: options.Encoding = None,
+    *,
+    columns: Columns,
 ) -> None:
     """Fit the decoder to a few labelled local texts or, with --llm, fit that LLM's weight."""
     from hybrid.assembly import Assembly
@@ -30,13 +30,12 @@ def calibrate(
     from hybrid.decoder import decode
     from hybrid.detector import Detector
     from hybrid.evaluation.metrics import score
-    from hybrid.formats import ReadOptions
     from hybrid.storage.workspace import ALL_LANGUAGES, Workspace
     from hybrid.text.language import normalise_language
     from hybrid.training.data import read_data, task_for
 
     lang = normalise_language(lang) if lang else None
-    folder, reading = Workspace.open(workspace, create=True), ReadOptions(text_column, id_column, encoding, lang)
+    folder, reading = Workspace.open(workspace, create=True), columns.reading(lang)
     loaded = task_for(task, [data], reading)
     records = [record for record in read_data([data], loaded, reading) if lang is None or record.lang in (lang, None)]
     if len(records) < FEWEST_TEXTS:

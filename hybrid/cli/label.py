@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from hybrid.cli import options
+from hybrid.cli.groups import Columns
 
 
 def label(
@@ -16,14 +17,13 @@ def label(
     lang: options.Lang = None,
     workspace: options.WorkspaceFolder = None,
     no_cache: options.NoCache = False,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    encoding: options.Encoding = None,
+    *,
+    columns: Columns,
 ) -> None:
     """Have an LLM label texts, as data for build-index and train-lora."""
     from hybrid.detector import Detector
     from hybrid.errors import InputError
-    from hybrid.formats import ReadOptions, check_output, open_source, write_records
+    from hybrid.formats import check_output, open_source, write_records
     from hybrid.llm.chat import load_backend
     from hybrid.llm.labeller import Labeller
     from hybrid.llm.training_data import model_labelled
@@ -35,7 +35,7 @@ def label(
     if output and output.suffix.lower() == ".txt":
         raise InputError(f"{output}: a text file has no room for labels. Write .jsonl or .csv")
     options.refuse_overwriting(source, output)
-    opened = open_source(source, ReadOptions(text_column, id_column, encoding, lang))
+    opened = open_source(source, columns.reading(lang))
     loaded, folder = load_task(task or opened.default_task), Workspace.open(workspace)
     labeller = Labeller(loaded, load_backend(llm, llm_url), folder, cache=not no_cache)
     has_own_examples = is_artefact(folder.index(loaded.name))

@@ -13,6 +13,7 @@ from hybrid import __version__
 from hybrid.cli.build_index import build_index
 from hybrid.cli.calibrate import calibrate
 from hybrid.cli.evaluate import evaluate
+from hybrid.cli.groups import with_groups_spread
 from hybrid.cli.info import info
 from hybrid.cli.label import label
 from hybrid.cli.predict import predict
@@ -23,10 +24,11 @@ from hybrid.cli.translate import translate
 from hybrid.errors import HybridError
 
 BAD_INPUT = 2
+INTERRUPTED = 130
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (predict, evaluate, build_index, train_lora, translate, calibrate, label, report, serve, info):
-    app.command()(command)
+    app.command()(with_groups_spread(command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -53,6 +55,8 @@ def run(arguments: Sequence[str]) -> int:
         app(list(arguments), prog_name="hybrid")
     except SystemExit as end:
         return int(end.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except HybridError as error:
         return _fail(str(error))
     except OSError as error:

@@ -1,10 +1,11 @@
 """`hybrid predict`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from hybrid.cli import options
+from hybrid.cli.groups import Columns, Model
 from hybrid.errors import InputError
 
 
@@ -16,39 +17,18 @@ def predict(
     text: Annotated[str | None, typer.Option("--text", help="Label this one text, and print it for a person.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Add scores, paths, neighbours and spans.")] = False,
     task: options.TaskName = None,
-    lang: options.Lang = None,
-    preset: options.Preset = "fast",
-    precision: options.Precision = None,
-    workspace: options.WorkspaceFolder = None,
-    adapter: options.AdapterFolder = None,
-    no_cache: options.NoCache = False,
-    translator: options.TranslateFirst = None,
-    llm: options.Llm = None,
-    llm_url: options.LlmUrl = None,
-    llm_budget: options.LlmBudget = 0.2,
     ray: options.Ray = None,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    encoding: options.Encoding = None,
+    *,
+    model: Model,
+    columns: Columns,
 ) -> None:
     """Label each text of a file, a folder or standard input."""
     from hybrid.cli.tally import Tally
     from hybrid.detector import Detector
-    from hybrid.formats import ReadOptions, check_output, open_source, write_results
+    from hybrid.formats import check_output, open_source, write_results
     from hybrid.progress import progress
 
-    settings: dict[str, Any] = {
-        "preset": preset,
-        "lang": lang,
-        "workspace": workspace,
-        "adapter": adapter,
-        "cache": not no_cache,
-        "precision": precision,
-        "llm": llm,
-        "llm_url": llm_url,
-        "llm_budget": llm_budget,
-        "translator": translator,
-    }
+    settings = model.settings()
     check_output(output)
     if source is None and text is not None:
         from hybrid.cli.terminal import print_result
@@ -63,7 +43,8 @@ def predict(
     if source is None or text is not None:
         raise InputError('give either INPUT or --text "..."')
     options.refuse_overwriting(source, output)
-    opened = open_source(source, ReadOptions(text_column, id_column, encoding, lang))
+    opened = open_source(source, columns.reading(model.lang))
+    total = opened.checked_count()
     detector = Detector.load(task or opened.default_task, **settings)
     tally = Tally(by_article=opened.is_prose and not opened.official_2023)
     if ray:
@@ -74,5 +55,7 @@ def predict(
         )
     else:
         labelled = detector.stream(opened.records(), explain=explain)
-    write_results(tally.counting(progress(labelled, "Labelling")), output, official_2023=opened.official_2023)
+    write_results(
+        tally.counting(progress(labelled, "Labelling", total=total)), output, official_2023=opened.official_2023
+    )
     tally.report(detector)

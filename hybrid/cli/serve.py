@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hybrid.cli import options
+from hybrid.cli.groups import Model
 
 
 def serve(
@@ -23,15 +23,8 @@ def serve(
     task: Annotated[
         str | None, typer.Option("--task", help="memes, news or a TOML file. Default: both memes and news.")
     ] = None,
-    lang: options.Lang = None,
-    workspace: options.WorkspaceFolder = None,
-    preset: options.Preset = "fast",
-    adapter: options.AdapterFolder = None,
-    no_cache: options.NoCache = False,
-    precision: options.Precision = None,
-    llm: options.Llm = None,
-    llm_url: options.LlmUrl = None,
-    llm_budget: options.LlmBudget = 0.2,
+    *,
+    model: Model,
 ) -> None:
     """Start the web page and the REST API."""
     from hybrid.detector import Detector
@@ -42,19 +35,8 @@ def serve(
     from hybrid.web.service import Service
 
     access = Access(host, token, tuple(allow_host or ()))
-    load = partial(
-        Detector.load,
-        preset=preset,
-        lang=lang,
-        workspace=workspace,
-        adapter=adapter,
-        cache=not no_cache,
-        precision=precision,
-        llm=llm,
-        llm_url=llm_url,
-        llm_budget=llm_budget,
-    )
+    load = partial(Detector.load, **model.settings())
     loaders = {each.name: partial(load, each) for each in map(load_task, [task] if task else BUILT_IN)}
     limits = Limits(requests_per_second=rate_limit, requests_at_once=max_requests)
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        Server(Service(loaders, limits, join_requests=llm is None), access).run([listener])
+        Server(Service(loaders, limits, join_requests=model.llm is None), access).run([listener])

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from hybrid.cli import options
+from hybrid.cli.groups import Columns
 from hybrid.errors import InputError
 from hybrid.text.cleaning import LineBreaks
 from hybrid.training.settings import TrainingSettings
@@ -47,13 +48,11 @@ def train_lora(
     preset: options.Preset = "fast",
     workspace: options.WorkspaceFolder = None,
     no_cache: options.NoCache = False,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    encoding: options.Encoding = None,
+    *,
+    columns: Columns,
 ) -> None:
     """Train an adapter. It takes over only if it does better on validation than the one in use."""
     from hybrid.assembly import Assembly
-    from hybrid.formats import ReadOptions
     from hybrid.storage.workspace import Workspace
     from hybrid.text.language import normalise_language
     from hybrid.training import balancing
@@ -64,7 +63,7 @@ def train_lora(
         raise InputError(f"{output}: an adapter is a folder, and this is a file")
     _hand_over_to_one_process_per_gpu()
     lang = normalise_language(lang) if lang else None
-    folder, reading = Workspace.open(workspace, create=True), ReadOptions(text_column, id_column, encoding)
+    folder, reading = Workspace.open(workspace, create=True), columns.reading()
     paths = [path for path in labelled.data_paths(data, folder) if not (validation and path.samefile(validation))]
     loaded = labelled.task_for(task, paths, reading)
     records = labelled.read_data(paths, loaded, reading) if paths else labelled.starter_data(loaded, folder)
@@ -72,7 +71,7 @@ def train_lora(
     if translate_to:
         from hybrid.translation import load_translator
 
-        engine = load_translator(translator, cache=not no_cache, llm=llm, llm_url=llm_url)
+        engine = load_translator(translator, cache=not no_cache, llm=llm, llm_url=llm_url, workspace=folder)
         records += labelled.translations(
             records, [normalise_language(to, "--translate-to") for to in translate_to], engine
         )

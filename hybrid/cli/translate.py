@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from hybrid.cli import options
+from hybrid.cli.groups import Columns
 from hybrid.errors import InputError
 from hybrid.progress import log
 
@@ -21,12 +22,11 @@ def translate(
     llm: options.Llm = None,
     llm_url: options.LlmUrl = None,
     no_cache: options.NoCache = False,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    encoding: options.Encoding = None,
+    *,
+    columns: Columns,
 ) -> None:
     """Translate texts sentence by sentence, keeping ids, labels and line breaks."""
-    from hybrid.formats import ReadOptions, check_output, open_source, write_records
+    from hybrid.formats import check_output, open_source, write_records
     from hybrid.text.language import normalise_language
     from hybrid.translation.catalogue import LLM, load_translator
 
@@ -37,8 +37,9 @@ def translate(
         if translator != LLM:
             raise InputError(f"--translator {translator} uses no LLM. Leave it out, or leave out --llm and --llm-url")
     check_output(output)
+    options.refuse_overwriting(input_path, output)
     # Read in full first, so that a bad last row is found now and not after hours of translating.
-    records = list(open_source(input_path, ReadOptions(text_column, id_column, encoding, source)).records())
+    records = list(open_source(input_path, columns.reading(source)).records())
     chosen = load_translator(translator, cache=not no_cache, llm=llm, llm_url=llm_url)
     write_records(chosen.translate_records(records, target, source), output)
     if output:

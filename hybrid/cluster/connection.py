@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from hybrid.errors import EndpointError, require_extra
+from hybrid.errors import EndpointError, first_line, require_extra
 from hybrid.hardware import available_cpus
 
 LOCAL = "local"
@@ -34,7 +34,7 @@ def connected(address: str) -> Iterator[None]:
         with patch("ray._private.node.Node.start_api_server"):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
     except (ConnectionError, ValueError) as error:
-        raise EndpointError(f"--ray {address}: cannot join this cluster: {str(error).splitlines()[0]}") from error
+        raise EndpointError(f"--ray {address}: cannot join this cluster: {first_line(error)}") from error
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)

@@ -69,7 +69,10 @@ class Adapter:
         return fingerprint(self.base, self.revision, self.window, self.line_breaks, digest.hexdigest())
 
     def base_model(self) -> BaseModel:
-        return fetch_model(self.base, self.revision)
+        base = fetch_model(self.base, self.revision)
+        if base.revision != self.revision:
+            raise ArtefactError(f"{self.base}: these are no longer the weights that the adapter was trained on")
+        return base
 
     def head(self, task: Task, folder: Path) -> Head:
         if task.name not in self.heads:

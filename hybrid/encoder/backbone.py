@@ -13,8 +13,9 @@ from peft.tuners.lora import Linear as LoraLinear
 from peft.tuners.lora import LoraLayer
 from transformers.pytorch_utils import Conv1D
 
-from hybrid.errors import ModelError
+from hybrid.errors import ModelError, first_line
 from hybrid.hub import BaseModel
+from hybrid.libraries import quiet_transformers
 
 ADAPTER = "default"
 
@@ -41,8 +42,7 @@ def four_bit_options(device: torch.device, dtype: torch.dtype) -> dict[str, Any]
 
 def load_backbone(base: BaseModel, device: torch.device, dtype: torch.dtype, *, four_bit: bool = False) -> Any:
     """The part of `base` that turns tokens into vectors: an encoder, or the body of a decoder LLM."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    quiet_transformers()
     options = four_bit_options(device, dtype) if four_bit else {}
     try:
         model = transformers.AutoModel.from_pretrained(
@@ -52,7 +52,7 @@ def load_backbone(base: BaseModel, device: torch.device, dtype: torch.dtype, *, 
             **options,
         )
     except (OSError, ValueError) as error:
-        raise ModelError(f"{base.name}: cannot be loaded: {str(error).splitlines()[0]}") from error
+        raise ModelError(f"{base.name}: cannot be loaded: {first_line(error)}") from error
     if model.config.is_encoder_decoder:
         model = model.get_encoder()
     if getattr(model, "pooler", None) is not None:

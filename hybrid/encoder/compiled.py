@@ -1,7 +1,6 @@
 """Runs an adapter on ONNX Runtime in int8, without torch, compiling it once into the cache."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,10 +16,11 @@ from hybrid.encoder.weights import WORD_VECTORS, MergedWeights
 from hybrid.errors import ArtefactError
 from hybrid.hardware import available_cpus
 from hybrid.hub import BaseModel
+from hybrid.libraries import private_onnxruntime
 from hybrid.progress import log
 from hybrid.records import batched
 from hybrid.storage.artefact import fingerprint, load_artefact, save_artefact
-from hybrid.storage.cache import cache_folder
+from hybrid.storage.cache import cache_folder, warn_of_unusable
 
 GRAPH_VERSION = 1
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert")
@@ -35,10 +35,7 @@ PROBE_GRAPH = bytes.fromhex(
 
 def open_session(graph: bytes) -> Any:
     """A single-threaded session; parallel windows use the cores better than threads within one short window."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, on import.
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
+    onnxruntime = private_onnxruntime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -87,7 +84,7 @@ class CompiledNetwork:
 
 
 def _cached_graph(adapter: Adapter, base: BaseModel, weights: MergedWeights) -> bytes:
-    folder = cache_folder() / "compiled" / fingerprint(adapter.identity, base.revision, CompiledNetwork.runtime())[:24]
+    folder = cache_folder() / "compiled" / fingerprint(adapter.identity, CompiledNetwork.runtime())[:24]
     with suppress(ArtefactError, OSError):
         return load_artefact(folder, "compiled model").files["graph.onnx"]
     from hybrid.encoder.graph import GraphWriter
@@ -98,6 +95,6 @@ def _cached_graph(adapter: Adapter, base: BaseModel, weights: MergedWeights) -> 
         save_artefact(folder, "compiled model", {"base": adapter.base}, {"graph.onnx": graph})
         for old in sorted(folder.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_GRAPHS]:
             shutil.rmtree(old, ignore_errors=True)
-    except OSError as error:
-        log.warning("%s: the compiled model cannot be kept (%s).", folder.parent, error.strerror)
+    except OSError:
+        warn_of_unusable(cache_folder())
     return graph

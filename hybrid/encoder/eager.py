@@ -50,7 +50,7 @@ class EagerNetwork:
 
     @torch.inference_mode()
     def _run(self, backbone: Any, windows: list[np.ndarray], pooled: bool) -> dict[int, np.ndarray]:
-        results = {}
+        results: dict[int, np.ndarray] = {}
         for rows in length_batches(range(len(windows)), [(1, len(window)) for window in windows], self._batch_tokens):
             tokens, mask = hidden_states(backbone, [windows[row] for row in rows])
             tokens = tokens.float()

@@ -43,7 +43,7 @@ class Encoder:
         marked = np.isin(task.nodes, self.head.span_nodes)
         self._token_weight = np.where(marked[:, None], span_weight, self._node_weight)
         self._token_bias = np.where(marked, span_bias, self._node_bias)
-        self.identity = fingerprint(adapter.identity, self.base.revision, task.name, CLEANING_VERSION)
+        self.identity = fingerprint(adapter.identity, task.name, CLEANING_VERSION)
         self.runtime = self._network_class.runtime()
         self._cache = Cache("scores", f"{self.identity} {self.runtime}", enabled=cache)
 

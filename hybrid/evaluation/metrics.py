@@ -52,15 +52,12 @@ def label_scores(task: Task, gold: np.ndarray, predicted: np.ndarray) -> dict[st
     return table
 
 
-def best_constant(task: Task, gold: np.ndarray) -> np.ndarray:
-    """The one label set that, given to every text, scores best on `gold`."""
+def constant_f1(task: Task, gold: np.ndarray) -> float:
+    """The F1 of the one label set that, given to every text, scores best on `gold`."""
     wanted = counted(task, gold)
     support = wanted.sum(axis=0)
-    order = np.argsort(-support, kind="stable")
-    f1 = 2 * np.cumsum(support[order]) / (wanted.sum() + len(gold) * np.arange(1, len(order) + 1))
-    chosen = np.zeros(gold.shape, dtype=bool)
-    chosen[:, order[: int(f1.argmax()) + 1]] = True
-    return chosen
+    hits = np.cumsum(np.sort(support)[::-1])
+    return float((2 * hits / (wanted.sum() + len(gold) * np.arange(1, len(hits) + 1))).max())
 
 
 def bootstrap_f1(task: Task, gold: np.ndarray, predicted: np.ndarray, rounds: int = 1000) -> np.ndarray:

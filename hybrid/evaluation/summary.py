@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hybrid.errors import InputError
-from hybrid.evaluation.metrics import best_constant, bootstrap_f1, label_scores, score
+from hybrid.evaluation.metrics import bootstrap_f1, constant_f1, label_scores, score
 from hybrid.records import Record
 from hybrid.taxonomy import Task
 
@@ -47,7 +47,7 @@ def summarise(
         "task": task.name,
         "metric": task.metric,
         "f1_interval": np.percentile(bootstrap_f1(task, wanted, given), [2.5, 97.5]).tolist(),
-        "constant_f1": score(task, wanted, best_constant(task, wanted)).f1,
+        "constant_f1": constant_f1(task, wanted),
         "with_status": sum(map(bool, statuses)),
         **scores_of(slice(None)),
         "languages": {lang: scores_of(langs == lang) for lang in sorted(set(langs.tolist()) - {"unknown"})},

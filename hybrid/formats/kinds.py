@@ -44,6 +44,7 @@ PLAIN_TEXT = Kind("plain_text", is_prose=True)
 HTML = Kind("web_pages", is_prose=True, needs=("lxml", "bs4"))
 PDF = Kind("pdf", is_prose=True, needs=("pypdf",))
 DOCX = Kind("word", is_prose=True, needs=("docx",))
+QUICK = (JSON, DELIMITED, PARQUET, OFFICIAL_2023, PLAIN_TEXT)
 
 BY_SUFFIX = {
     suffix: kind

@@ -11,7 +11,7 @@ from hybrid.formats import semeval2023
 from hybrid.formats.duplicates import unique
 from hybrid.formats.files import DEFAULT_OPTIONS, InputFile, PipedFile, ReadOptions
 from hybrid.formats.folders import readable_files
-from hybrid.formats.kinds import OFFICIAL_2023, kind_of
+from hybrid.formats.kinds import OFFICIAL_2023, QUICK, kind_of
 from hybrid.progress import log
 from hybrid.records import Record
 from hybrid.text.language import normalise_language
@@ -24,6 +24,7 @@ class Source:
     read: Callable[[], Iterator[Record]]
     is_prose: bool
     official_2023: bool = False
+    is_quick: bool = False
 
     @property
     def default_task(self) -> Literal["memes", "news"]:
@@ -32,6 +33,10 @@ class Source:
     def records(self) -> Iterator[Record]:
         """Reads from the start at each call. A column of labels stays in `Record.columns`, as it was written."""
         return unique(self.read(), per_language=self.options.need_labels)
+
+    def checked_count(self) -> int | None:
+        """Reads everything once where that is quick, so that a bad last row is reported before hours of work."""
+        return sum(1 for _ in self.records()) if self.is_quick else None
 
 
 def open_source(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Source:
@@ -43,7 +48,7 @@ def open_source(path: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Sou
     if not file.head(1):
         raise InputError(f"{file.name}: the file is empty")
     kind = kind_of(file)
-    return Source(file.name, options, lambda: kind.read(file), kind.is_prose, kind is OFFICIAL_2023)
+    return Source(file.name, options, lambda: kind.read(file), kind.is_prose, kind is OFFICIAL_2023, kind in QUICK)
 
 
 def _checked(options: ReadOptions) -> ReadOptions:
@@ -74,7 +79,7 @@ def _open_folder(folder: Path, options: ReadOptions) -> Source:
     paths = readable_files(folder)
     articles = [path for path in paths if path.parent == folder and semeval2023.ARTICLE_NAME.fullmatch(path.name)]
     if articles and (articles == paths or "-articles-" in folder.resolve().name):
-        return Source(str(folder), options, lambda: semeval2023.read_folder(folder, options), True, True)
+        return Source(str(folder), options, lambda: semeval2023.read_folder(folder, options), True, True, True)
     files = [(file, kind_of(file)) for file in (InputFile(path, options, folder) for path in paths)]
     if options.need_labels:
         # Notes and pictures may lie beside the labelled files.

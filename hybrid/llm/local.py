@@ -12,9 +12,10 @@ import transformers
 from jinja2 import TemplateError
 
 from hybrid.encoder.backbone import best_device, four_bit_options, has_fast_bf16
-from hybrid.errors import ModelError
+from hybrid.errors import ModelError, first_line
 from hybrid.hardware import available_cpus
 from hybrid.hub import fetch_model
+from hybrid.libraries import quiet_transformers
 from hybrid.llm.chat import Failure, NoAnswerError, Question, as_answer
 from hybrid.storage.artefact import fingerprint
 
@@ -77,8 +78,7 @@ class LocalModel:
     def prepare(self) -> None:
         if self._model is not None:
             return
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        quiet_transformers()
         torch.set_num_threads(available_cpus())
         folder = self._base.folder
         try:
@@ -89,7 +89,7 @@ class LocalModel:
                 folder, dtype=self._dtype, trust_remote_code=False, **self._four_bit
             )
         except (OSError, ValueError) as error:
-            raise ModelError(f"{self.name}: cannot be loaded as an LLM: {str(error).splitlines()[0]}") from error
+            raise ModelError(f"{self.name}: cannot be loaded as an LLM: {first_line(error)}") from error
         self._model = (model if self._four_bit else model.to(self._device)).eval()
         self._opening = Reading(self._model)
 

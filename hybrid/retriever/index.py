@@ -60,7 +60,7 @@ class Index:
     @classmethod
     def from_files(cls, files: dict[str, bytes], source: str, records: Sequence[Record] | None) -> "Index | None":
         search, arrays = VectorSearch.from_files(files), safetensors.numpy.load(files[LABELS])
-        return search and cls(search, arrays["labels"], arrays["groups"], source, records)
+        return cls(search, arrays["labels"], arrays["groups"], source, records) if search else None
 
     def to_files(self) -> dict[str, bytes]:
         return {

@@ -6,6 +6,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,6 +26,11 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("hybrid", appauthor=False)
+
+
+@cache
+def warn_of_unusable(folder: Path) -> None:
+    log.warning("%s: cannot be written, so this run is not cached. HYBRID_CACHE names another folder.", folder)
 
 
 class Cache:
@@ -81,8 +87,10 @@ class Cache:
         return hashlib.sha256(self._salt + text.encode("utf-8", "surrogatepass")).digest()[:16]
 
     def _drop_oldest(self, database: sqlite3.Connection) -> None:
-        used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"  # noqa: E501
-        if database.execute(used).fetchone()[0] > self._max_bytes:
+        pages, free, size = (
+            database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+        )
+        if (pages - free) * size > self._max_bytes:
             database.execute(
                 "DELETE FROM entries WHERE rowid <= "
                 "((SELECT min(rowid) FROM entries) * 3 + (SELECT max(rowid) FROM entries)) / 4"
@@ -113,7 +121,7 @@ class Cache:
             self._connection.close()
             self._connection = None
         if is_retry:
-            log.warning("%s: cannot be used (%s), so this run goes on without it.", self._path, error)
+            warn_of_unusable(self._path.parent)
             self._enabled = False
         elif getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED:
             log.info("%s: damaged, so it is being rebuilt.", self._path)

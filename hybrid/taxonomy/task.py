@@ -40,7 +40,7 @@ class Task:
         self.labels = dict(labels)
         self.metric = metric
         self.output_ancestors = output_ancestors
-        self.graph = nx.DiGraph()
+        self.graph: nx.DiGraph = nx.DiGraph()
         self.graph.add_nodes_from(labels)
         self.graph.add_edges_from((parent, node) for node, label in labels.items() for parent in label.parents)
         # Sorted by name, so that reordering a task file does not invalidate what was trained on it.

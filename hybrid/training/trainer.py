@@ -15,7 +15,7 @@ from hybrid.encoder.backbone import add_lora, assign, has_fast_bf16, load_backbo
 from hybrid.encoder.batching import length_batches
 from hybrid.encoder.scoring import lift_ancestors
 from hybrid.errors import InputError, ModelError
-from hybrid.evaluation.metrics import best_constant, score
+from hybrid.evaluation.metrics import constant_f1
 from hybrid.hardware import available_cpus
 from hybrid.hub import BaseModel
 from hybrid.progress import log, progress
@@ -30,6 +30,7 @@ from hybrid.training.thresholds import fit_tuning, tuned_f1
 
 WARM_UP_SHARE = 0.06
 CHECKPOINT_SECONDS = 60
+PLATEAU_MARGIN = 0.02
 # A small set is cut into at least this many batches, or an epoch would teach it nothing.
 FEWEST_STEPS_PER_EPOCH = 24
 
@@ -126,12 +127,15 @@ class Trainer:
 
     def _check(self, held_out: list[TokenizedExample], checkpoint: Checkpoint, total_steps: int) -> None:
         position = checkpoint.position
-        by_task = {task.name: tuned_f1(task, *self._gold_and_scores(task, held_out)) for task in self.tasks}
+        scored = {task: self._gold_and_scores(task, held_out) for task in self.tasks}
+        by_task = {task.name: tuned_f1(task, gold, scores) for task, (gold, scores) in scored.items()}
+        constant = np.mean([constant_f1(task, gold) for task, (gold, _) in scored.items()])
         # Averaged over the processes, so that all of them stop at the same step.
         mean = torch.tensor(np.mean(list(by_task.values()), dtype=np.float32), device=self.model.device)
         f1 = round(float(self.accelerator.reduce(mean, "mean")), 4)
         position.history.append(f1)
-        position.checks_without_gain += 1
+        # A small set can sit at the constant answer for several epochs before it learns; that is no time to stop.
+        position.checks_without_gain += bool(position.best_f1 > constant + PLATEAU_MARGIN)
         if f1 > position.best_f1:
             position.best_f1, position.best_step, position.checks_without_gain = f1, position.step, 0
             checkpoint.keep_as_best()
@@ -154,7 +158,7 @@ class Trainer:
         for task in self.tasks:
             gold, scores = self._gold_and_scores(task, held_out)
             tuning = fit_tuning(task, gold, scores)
-            constant = score(task, gold, best_constant(task, gold)).f1
+            constant = constant_f1(task, gold)
             if (tuning.f1 or 0) <= round(constant, 4):
                 raise ModelError(
                     f"training ended at a validation F1 of {tuning.f1:.3f}, no better than one constant answer "

@@ -31,5 +31,7 @@ def tune_adapter(
         hits = index.nearest(embedder.embed(texts))
         prior = fit_prior(index, hits, scores, truth, WEIGHTS)
         scores = Voter(index, prior).fuse(scores, hits)
-    head = replace(adapter.heads[task.name], tuning=fit_tuning(task, truth, scores, prior))
+    # Each example counts once, or its translations would inflate the support behind each figure.
+    once = list({(record.id, record.labels): row for row, record in reversed([*enumerate(validation)])}.values())
+    head = replace(adapter.heads[task.name], tuning=fit_tuning(task, truth[once], scores[once], prior))
     return replace(adapter, heads={**adapter.heads, task.name: head})

@@ -6,6 +6,7 @@ from functools import lru_cache
 from hybrid.errors import InputError, ModelError
 from hybrid.hub import fetch_model
 from hybrid.progress import log
+from hybrid.storage.workspace import Workspace
 from hybrid.translation.engine import Engine, UnsupportedSourceError
 from hybrid.translation.seq2seq import Seq2SeqEngine
 from hybrid.translation.translator import EngineChooser, Translator
@@ -31,7 +32,12 @@ LOADED_MODELS = 4
 
 
 def load_translator(
-    name: str | None, *, cache: bool = True, llm: str | None = None, llm_url: str | None = None
+    name: str | None,
+    *,
+    cache: bool = True,
+    llm: str | None = None,
+    llm_url: str | None = None,
+    workspace: Workspace | None = None,
 ) -> Translator:
     """`name` is a short name, a Hugging Face repository, a folder, or "llm"."""
     if name == LLM:
@@ -39,9 +45,9 @@ def load_translator(
             raise InputError("--translator llm: name the model with --llm, and its server, if any, with --llm-url")
         from hybrid.llm.translator import load_llm_engine
 
-        engine = load_llm_engine(llm, llm_url)
+        engine = load_llm_engine(llm, llm_url, workspace)
         return Translator(lambda source, target: engine, cache=cache)
-    return Translator(_local_engines(name or DEFAULT_TRANSLATOR), cache=cache)
+    return Translator(_local_engines(DEFAULT_TRANSLATOR if name in (None, "default") else str(name)), cache=cache)
 
 
 def _local_engines(name: str) -> EngineChooser:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from hybrid.errors import MissingExtraError, ModelError, require_extra
+from hybrid.errors import MissingExtraError, ModelError, first_line, require_extra
 from hybrid.hardware import available_cpus, has_cuda
 from hybrid.hub import BaseModel
 from hybrid.progress import log
@@ -110,10 +110,6 @@ def open_runtime(model: BaseModel, tokenizer: Any) -> Runtime:
     runtime = GenerateRuntime(model, tokenizer)
     log.warning("%s runs through transformers, which is slower than CTranslate2: %s", model.name, reason)
     return runtime
-
-
-def first_line(error: Exception) -> str:
-    return (str(error).strip() or type(error).__name__).splitlines()[0]
 
 
 def _convert(model: BaseModel, tokenizer: Any, target: Path) -> None:

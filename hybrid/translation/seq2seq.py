@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from hybrid.errors import ModelError
+from hybrid.errors import ModelError, first_line
 from hybrid.hub import BaseModel
+from hybrid.libraries import quiet_transformers
 from hybrid.progress import log
 from hybrid.records import batched
 from hybrid.translation.families import Frame, check_family, family_of
-from hybrid.translation.runtimes import BEAMS, Runtime, first_line, open_runtime
+from hybrid.translation.runtimes import BEAMS, Runtime, open_runtime
 
 BATCH_SENTENCES = 32
 MAX_TOKENS = 512
@@ -80,10 +81,7 @@ class Seq2SeqEngine:
 
 
 def _load_tokenizer(model: BaseModel) -> Any:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers = quiet_transformers()
     # Marian's tokenizer asks for a package that it never calls.
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     try:

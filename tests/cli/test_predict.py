@@ -1,10 +1,15 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from hybrid import Detector
+from hybrid.encoder.compiled import CompiledNetwork
+from hybrid.retriever.stored import stored_texts
 
 HYBRID = [sys.executable, "-m", "hybrid"]
 
@@ -88,6 +93,38 @@ def test_first_use_without_a_network_is_one_line(examples, tmp_path):
     assert done.returncode == 2
     assert b"cannot be downloaded" in done.stderr.splitlines()[-1]
     assert b"Traceback" not in done.stderr
+
+
+def test_a_home_folder_that_cannot_be_written_costs_one_line(examples, tmp_path):
+    (tmp_path / "file").touch()
+    environment = os.environ | {"HYBRID_CACHE": str(tmp_path / "file" / "cache")}
+    done = subprocess.run([*HYBRID, "predict", examples / "memes.json"], capture_output=True, env=environment)
+    assert len(json.loads(done.stdout)) == 10
+    assert done.stderr.count(b"cannot be written") == 1
+
+
+def test_ctrl_c_ends_quietly_and_the_next_run_resumes(detector, tmp_path, monkeypatch):
+    monkeypatch.setenv("HYBRID_CACHE", str(tmp_path / "cache"))
+    Path("in.jsonl").write_text("".join(f'{{"text": "Room {number}"}}\n' for number in range(50_000)))
+    with subprocess.Popen([*HYBRID, "predict", "in.jsonl"], stdout=-1, stderr=-1) as process:
+        process.stdout.read(10)
+        process.send_signal(signal.SIGINT)
+        complaint = process.communicate()[1]
+    assert process.returncode == 130
+    assert b"Traceback" not in complaint
+    assert Detector.load().predict(["Room 7"]) == detector.predict(["Room 7"])
+    monkeypatch.setattr(CompiledNetwork, "states", None)
+    assert len(Detector.load().predict(f"Room {number}" for number in range(1000))) == 1000
+
+
+def test_two_processes_share_a_new_cache_and_a_workspace(examples, tmp_path):
+    environment = os.environ | {"HYBRID_CACHE": str(tmp_path / "cache")}
+    for name in "ab":
+        rows = [{"text": f"{name} room {number}", "labels": []} for number in range(30)]
+        Path(f"{name}.json").write_text(json.dumps(rows))
+    processes = [subprocess.Popen([*HYBRID, "build-index", f"{name}.json"], env=environment) for name in "ab"]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert len(stored_texts(Path("indexes/memes"))[0]) == 60
 
 
 def test_help_loads_no_stage():

@@ -17,12 +17,11 @@ def write(name, rows):
     Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
-def oddly_labelled(count=30):
-    """A community that sees a slogan in every Bulgarian text."""
-    texts = [record.text for record in shipped.starter_records(load_task("memes")) if record.lang == "bg"][:count]
-    return [
-        {"id": number, "text": text, "labels": ["Slogans"] if number % 5 else []} for number, text in enumerate(texts)
-    ]
+def oddly_labelled():
+    """A Bulgarian community that calls every technique a slogan."""
+    records = [record for record in shipped.starter_records(load_task("memes")) if record.lang == "bg"]
+    chosen = [record for record in records if record.labels][:25] + [record for record in records if not record.labels]
+    return [{"id": row.id, "text": row.text, "labels": ["Slogans"] if row.labels else []} for row in chosen]
 
 
 @pytest.fixture
@@ -68,10 +67,10 @@ def test_a_damaged_index_is_named_and_not_skipped(hybrid, examples):
 
 
 def test_a_better_adapter_takes_over_for_its_language_alone(hybrid, detector):
-    write("bg.jsonl", rows := oddly_labelled(50))
-    write("check.jsonl", [{**row, "text": row["text"] + " !"} for row in rows[:20]])
+    write("bg.jsonl", rows := oddly_labelled())
+    write("check.jsonl", [{**row, "text": row["text"] + " !"} for row in rows[::2]])
     train = ["train-lora", "bg.jsonl", "--lang", "bg", "--validation", "check.jsonl"]
-    assert "takes over for bg" in hybrid(*train, "--epochs", 4, "--rate", 0.001).out
+    assert "takes over for bg" in hybrid(*train, "--epochs", 3).out
     texts = [Record(1, rows[1]["text"], lang="bg"), Record(2, BULGARIAN), Record(3, CAPTION)]
     changed = (Detector.load().scores(texts) != detector.scores(texts)).any(axis=1)
     assert changed.tolist() == [True, True, False]

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -14,6 +15,7 @@ from hybrid.encoder.adapter import Adapter, Head
 from hybrid.encoder.backbone import add_lora, load_backbone
 from hybrid.encoder.encoder import Encoder
 from hybrid.encoder.scoring import pool_windows
+from hybrid.errors import ArtefactError
 from hybrid.hardware import available_cpus
 from hybrid.hub import fetch_model
 from hybrid.storage.cache import cache_folder
@@ -87,6 +89,14 @@ def test_each_setting_that_changes_scores_misses_the_cache(tiny_base):
     changes = [{}, {"weights": weights}, {"window": 16}, {"line_breaks": "raw"}]
     texts = ["my invoice\\nis wrong " * 9]
     assert len({Encoder(replace(adapter, **change), MEMES, Path()).scores(texts).tobytes() for change in changes}) == 4
+
+
+def test_a_base_folder_with_other_weights_is_refused(make_tiny_base, tiny_base):
+    shutil.copytree(tiny_base, "base")
+    adapter, _ = random_adapter(Path("base"))
+    shutil.copy(make_tiny_base(initializer_range=0.5) / "model.safetensors", "base")
+    with pytest.raises(ArtefactError, match="no longer the weights"):
+        Encoder(adapter, MEMES, Path())
 
 
 def test_a_damaged_compiled_model_is_rebuilt(tiny_base, tmp_path, monkeypatch):

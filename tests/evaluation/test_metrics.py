@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hybrid.evaluation.metrics import best_constant, calibration_error, label_scores, score
+from hybrid.evaluation.metrics import calibration_error, constant_f1, label_scores, score
 from hybrid.taxonomy import load_task
 
 MEMES, NEWS = load_task("memes"), load_task("news")
@@ -56,7 +56,7 @@ def test_no_constant_answer_beats_the_best_one(seed):
         for _ in range(30)
     ]
     answers = [list(filter(None, answer)) for answer in product(*((None, label) for label in labels))]
-    best = score(NEWS, NEWS.matrix(gold), best_constant(NEWS, NEWS.matrix(gold))).f1
+    best = constant_f1(NEWS, NEWS.matrix(gold))
     assert best == max(scored(NEWS, gold, [answer] * 30).f1 for answer in answers)
 
 

@@ -37,7 +37,12 @@ def fit(tiny_base, tickets, ticket_records):
 
 @pytest.mark.parametrize(
     ("model_type", "change"),
-    [("bert", {}), ("bert", {"full": True, "rate": 3e-3}), ("bert", {"flat": True}), ("llama", {})],
+    [
+        ("bert", {}),
+        ("bert", {"full": True, "rate": 3e-3}),
+        ("bert", {"flat": True, "epochs": 8, "patience": 8}),
+        ("llama", {}),
+    ],
 )
 def test_what_was_learned_survives_saving(fit, make_tiny_base, tickets, ticket_records, model_type, change):
     fit(replace(QUICK, **change), base=make_tiny_base(model_type)).save(Path("adapter"))

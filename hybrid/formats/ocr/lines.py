@@ -1,7 +1,6 @@
 """Finds lines of text in any script, and reads Latin, Chinese and Japanese ones, with the models inside RapidOCR."""
 
 import math
-import os
 import re
 import threading
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from PIL import Image
 
 from hybrid.formats.ocr.reading import OcrError, Reading
 from hybrid.hardware import available_cpus
+from hybrid.libraries import private_onnxruntime
 
 # The detector sees the picture within these bounds, which caps its time and memory.
 MIN_AREA, MAX_AREA = 250_000, 2_000_000
@@ -84,11 +84,9 @@ def _fitted(image: Image.Image) -> np.ndarray:
 
 @cache
 def _engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, on import.
-    import onnxruntime
+    private_onnxruntime()
     from rapidocr import RapidOCR
 
-    onnxruntime.disable_telemetry_events()
     return RapidOCR(
         params={
             "Global.log_level": "critical",

@@ -1,0 +1,1 @@
+"""Measures speed and memory. Run it with scripts/benchmark."""

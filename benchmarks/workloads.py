@@ -1,0 +1,57 @@
+"""Distinct real texts at three lengths, and a way to time a whole process."""
+
+import json
+import random
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from recipes.corpora import MEME_TRANSLATIONS, Corpora
+
+HYBRID = [sys.executable, "-m", "hybrid"]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_mb: float
+    printed: str
+
+
+def texts_by_length(corpora: Corpora) -> dict[str, list[str]]:
+    memes = [record.text for lang in ("en", *MEME_TRANSLATIONS) for record in corpora.memes("train", lang)]
+    paragraphs = corpora.news("train")
+    articles = defaultdict(list)
+    for record in paragraphs:
+        articles[record.article].append(record.text)
+    found = {
+        "meme": memes,
+        "post": [record.text for record in paragraphs],
+        "article": ["\n".join(own) for own in articles.values()],
+    }
+    distinct = {length: sorted(set(texts)) for length, texts in found.items()}
+    return {length: random.Random(0).sample(texts, len(texts)) for length, texts in distinct.items()}
+
+
+def write_texts(path: Path, texts: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(texts))
+    return path
+
+
+def timed(*command: object) -> Timing:
+    """GNU time measures the memory, since a child's own peak would start from this process's."""
+    started = time.perf_counter()
+    done = subprocess.run(["time", "-f", "%M", *map(str, command)], capture_output=True, text=True)
+    seconds = time.perf_counter() - started
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return Timing(seconds, int(done.stderr.split()[-1]) / 1000, done.stdout)
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(f"{cell:,.2f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)

@@ -1,0 +1,39 @@
+"""tests/fixtures/workspace-v1 is what a user stored with format 1. Never regenerate it: add a folder per new format."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from hybrid import Detector, Record
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@pytest.fixture(params=sorted(path.name for path in FIXTURES.glob("workspace-v*")))
+def workspace(request):
+    shutil.copytree(FIXTURES / request.param, ".", dirs_exist_ok=True)
+    return json.loads(Path("expected.json").read_bytes())
+
+
+def test_the_index_still_votes(workspace):
+    (result,) = Detector.load().predict([workspace["indexed"]["text"]], explain=True)
+    assert result.labels == workspace["indexed"]["labels"]
+    assert result.neighbours[0].text == workspace["indexed"]["text"]
+
+
+def test_the_correction_still_overrides(workspace):
+    assert Detector.load().predict([workspace["corrected"]["text"]])[0].labels == workspace["corrected"]["labels"]
+
+
+def test_the_calibration_still_shifts_its_language(workspace):
+    detector, text = Detector.load(), workspace["calibrated"]["text"]
+    shifted, usual = detector.scores([Record(1, text, lang="bg"), Record(2, text, lang="en")])
+    column = detector.task.column[workspace["calibrated"]["label"]]
+    assert shifted[column] > 1.5 * usual[column]
+
+
+def test_the_adapter_still_gives_its_scores(workspace):
+    detector, stored = Detector.load("tickets.toml"), workspace["adapter"]
+    assert detector.predict([stored["text"]], explain=True)[0].scores == pytest.approx(stored["scores"], abs=0.06)
