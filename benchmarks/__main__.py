@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import prediction
 from benchmarks.features import features
 from benchmarks.indexes import indexes
+from benchmarks.limits import limits
 from benchmarks.server import measure_server
 from benchmarks.training import training
 from benchmarks.workloads import texts_by_length, write_texts
@@ -24,6 +25,7 @@ def main() -> None:
         "index": lambda: indexes(texts),
         "training": lambda: training(arguments.corpora),
         "features": lambda: features(arguments.corpora),
+        "limits": lambda: limits(texts["meme"]),
         "server": lambda: print(
             json.dumps(measure_server(write_texts(Path("texts.jsonl").resolve(), texts["meme"][:2000])))
         ),

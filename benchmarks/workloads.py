@@ -43,12 +43,12 @@ def write_texts(path: Path, texts: Iterable[str]) -> Path:
     return path
 
 
-def timed(*command: object) -> Timing:
+def timed(*command: object, status: int = 0) -> Timing:
     """GNU time measures the memory, since a child's own peak would start from this process's."""
     started = time.perf_counter()
     done = subprocess.run(["time", "-f", "%M", *map(str, command)], capture_output=True, text=True)
     seconds = time.perf_counter() - started
-    if done.returncode:
+    if done.returncode != status or "Traceback" in done.stderr:
         raise SystemExit(done.stderr)
     return Timing(seconds, int(done.stderr.split()[-1]) / 1000, done.stdout)
 

@@ -30,7 +30,14 @@ def explained(
     return replace(result, scores=by_node, paths=paths, neighbours=neighbours or [], spans=spans)
 
 
-def find_spans(task: Task, text: str, labels: Sequence[str], evidence: TokenEvidence) -> list[Span]:
+def find_spans(
+    task: Task,
+    text: str,
+    labels: Sequence[str],
+    evidence: TokenEvidence,
+    word_share: float = WORD_SHARE,
+    passage_share: float = PASSAGE_SHARE,
+) -> list[Span]:
     text = blank_escaped_breaks(text)
     words = np.array([word.span() for word in WORD.finditer(text)]).reshape(-1, 2)
     if not len(words) or not len(evidence.offsets):
@@ -38,7 +45,7 @@ def find_spans(task: Task, text: str, labels: Sequence[str], evidence: TokenEvid
     sentences = np.array(sentence_spans(text)).reshape(-1, 2)
     spans = []
     for label in labels:
-        units, share = (words, WORD_SHARE) if task.labels[label].word_level else (sentences, PASSAGE_SHARE)
+        units, share = (words, word_share) if task.labels[label].word_level else (sentences, passage_share)
         strengths = _mean_within(units, evidence.offsets, evidence.strengths[:, task.column[label]])
         spans += [Span(start, end, label) for start, end in _joined(text, units[strengths >= share * strengths.max()])]
     return sorted(spans, key=lambda span: (span.start, span.end))

@@ -14,6 +14,8 @@ from hybrid.text.sentences import sentence_spans
 from recipes.command import corpus_parser
 from recipes.corpora import MEMES, NEWS
 
+SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
 Marker = Callable[[Task, str, str, TokenEvidence], list[Span]]
 
 
@@ -42,15 +44,24 @@ def overlaps(task: Task, records: Sequence[Record], evidence: list[TokenEvidence
     return np.array(rows)
 
 
+def marker_at(share: float) -> Marker:
+    return lambda task, text, label, evidence: find_spans(task, text, [label], evidence, share, share)
+
+
 def main() -> None:
     parser = corpus_parser(__doc__)
     parser.add_argument("--preset", default="fast")
+    parser.add_argument("--choose", action="store_true", help="try the shares of hybrid/evidence.py on validation")
     arguments = parser.parse_args()
-    adapter = Adapter.load(shipped.adapter_folder(arguments.preset))
-    for task, records in ((MEMES, arguments.corpora.memes_2021("test")), (NEWS, arguments.corpora.news("dev"))):
+    adapter, corpora = Adapter.load(shipped.adapter_folder(arguments.preset)), arguments.corpora
+    markers, memes_split, news_split = MARKERS, "test", "dev"
+    if arguments.choose:
+        markers = MARKERS | {f"share {share}": marker_at(share) for share in SHARES}
+        memes_split, news_split = "dev", "validation"
+    for task, records in ((MEMES, corpora.memes_2021(memes_split)), (NEWS, corpora.news(news_split))):
         marked = [record for record in records if record.spans]
         evidence = Encoder(adapter, task, Path()).scores_with_evidence([record.text for record in marked])[1]
-        for name, mark in MARKERS.items():
+        for name, mark in markers.items():
             f1, is_word = overlaps(task, marked, evidence, mark).T
             words, passages = 100 * f1[is_word > 0].mean(), 100 * f1[is_word == 0].mean()
             error = 196 * f1.std() / len(f1) ** 0.5

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from hybrid import Detector, Record
+from hybrid.llm.stored_weights import load_weight
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -37,3 +38,8 @@ def test_the_calibration_still_shifts_its_language(workspace):
 def test_the_adapter_still_gives_its_scores(workspace):
     detector, stored = Detector.load("tickets.toml"), workspace["adapter"]
     assert detector.predict([stored["text"]], explain=True)[0].scores == pytest.approx(stored["scores"], abs=0.06)
+
+
+def test_the_llm_still_has_its_weight(workspace):
+    detector = Detector.load()
+    assert load_weight(detector.workspace, detector.task, workspace["llm"]["name"]) == workspace["llm"]["weight"]

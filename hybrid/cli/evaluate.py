@@ -34,8 +34,6 @@ def evaluate(
     reading = columns.reading(model.lang)
     loaded = task_for(task, [gold], reading)
     records = read_labelled(gold, loaded, reading, need_text=predictions is None)
-    if not records:
-        raise InputError(f"{gold}: holds no labelled texts")
     if predictions:
         given = align(records, read_labelled(predictions, loaded, need_text=False), str(predictions))
         summary = summarise(loaded, records, [row.labels for row in given], [row.status for row in given])
