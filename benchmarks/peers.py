@@ -100,7 +100,7 @@ def _ctranslate2() -> Callable[[list[np.ndarray]], np.ndarray]:
 def fastest_peer(texts: list[str]) -> Peer:
     rates = {}
     for runtime in ("ONNX Runtime", "CTranslate2"):
-        for batch_tokens in (256, 512, 1024):
+        for batch_tokens in (1, 128, 256, 512):
             label = (peer := Peer(runtime, batch_tokens)).load()
             label(texts[:8])
             started = time.perf_counter()

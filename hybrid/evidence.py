@@ -13,8 +13,8 @@ from hybrid.text.cleaning import blank_escaped_breaks
 from hybrid.text.sentences import sentence_spans
 
 # A word or sentence is marked when it reaches this share of the strongest one's evidence.
-WORD_SHARE = 0.6
-PASSAGE_SHARE = 0.75
+WORD_SHARE = 0.5
+PASSAGE_SHARE = 0.7
 # Scripts written without spaces are marked character by character.
 WORD = regex.compile(
     r"(?V1)[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+(?:['’-]\w+)*|\p{So}"

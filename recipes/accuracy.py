@@ -17,7 +17,7 @@ from hybrid.storage.workspace import ALL_LANGUAGES
 from hybrid.taxonomy import Task
 from hybrid.training.thresholds import fit_threshold
 from recipes.command import corpus_parser
-from recipes.corpora import MEMES, NEWS, NEWS_FOLDERS, Corpora, as_memes, model_written
+from recipes.corpora import MEMES, NEWS, NEWS_FOLDERS, Corpora, as_memes, joined, model_written
 
 CALIBRATION_TEXTS = 50
 DRAWS = 30
@@ -79,10 +79,14 @@ def ablations(corpora: Corpora, detector: Detector, preset: str) -> None:
 
 def precision_and_plain_text(preset: str, workspace: Path, task: Task, dev: Sequence[Record]) -> None:
     detector, plain = Detector.load(task, preset=preset, workspace=workspace), model_written("plain_check")
-    unlabelled = np.mean([not result.labels for result in detector.predict(plain)])
-    by_lang = {lang: [record.text for record in plain if record.lang == lang] for lang in ("en", "bg", "mk", "ar")}
-    joined = sum(not result.labels for result in detector.predict("\n".join(texts) for texts in by_lang.values()))
-    print(f"  plain texts unlabelled: {100 * unlabelled:.1f}% of {len(plain)}; joined into long ones: {joined} of 4")
+    whole = ["\n".join(record.text for record in plain if record.lang == lang) for lang in ("en", "bg", "mk", "ar")]
+    for name, texts in {
+        "plain texts": [record.text for record in plain],
+        "the same, joined by 2 to 12": [text for seed in range(3) for text in joined(plain, seed)],
+        "the same, all of a language joined": whole,
+    }.items():
+        unlabelled = np.mean([not result.labels for result in detector.predict(texts)])
+        print(f"  {name}: {100 * unlabelled:.1f}% of {len(texts)} unlabelled")
     for wanted in (0.7, 0.8):
         if any(precision >= wanted for _, precision, _ in detector.tuning.curve):
             threshold = Detector.load(task, preset=preset, workspace=workspace, precision=wanted).threshold

@@ -3,8 +3,9 @@
 import ast
 import csv
 import json
+import random
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,18 @@ SLAVIC_HELD_OUT_EVERY = 5
 
 def model_written(name: str) -> list[Record]:
     return _records(_json_lines(MODEL_WRITTEN / f"{name}.jsonl"))
+
+
+def joined(records: Sequence[Record], seed: int) -> Iterator[str]:
+    """Longer texts, each made of 2 to 12 of the records in one language."""
+    generator = random.Random(seed)
+    for lang in sorted({str(record.lang) for record in records}):
+        texts = [record.text for record in records if record.lang == lang]
+        generator.shuffle(texts)
+        while len(texts) > 1:
+            count = generator.randint(2, 12)
+            yield generator.choice(" \n").join(texts[:count])
+            del texts[:count]
 
 
 def as_memes(record: Record) -> Record:

@@ -9,6 +9,7 @@ import pytest
 
 from hybrid import Detector, HybridError, Record, shipped
 from hybrid.records import MAX_TEXT_CHARACTERS
+from recipes.corpora import joined, model_written
 
 INSULT = "Senator Volkert is a corrupt, lying traitor and a disgusting clown!"
 PLAIN = "The library opens at nine on Tuesday. The number 14 bus stops outside every twenty minutes. "
@@ -25,6 +26,16 @@ def test_a_blatant_text_is_labelled_and_a_plain_one_is_not_at_any_length(task, l
     results = Detector.load(task, preset=preset).predict([INSULT, PLAIN, PLAIN * 60, "", " \n"])
     assert label in results[0].labels
     assert [result.labels for result in results[1:]] == [[]] * 4
+
+
+@pytest.mark.parametrize("preset", shipped.PRESETS)
+@pytest.mark.parametrize("task", ["memes", "news"])
+def test_joining_plain_sentences_adds_no_false_alarms(task, preset):
+    detector, plain = Detector.load(task, preset=preset), model_written("plain_check")
+    apart, together = (
+        sum(bool(result.labels) for result in detector.predict(texts)) for texts in (plain, joined(plain, seed=0))
+    )
+    assert together <= apart <= 0.1 * len(plain)
 
 
 def test_the_end_of_a_long_text_is_read(detector):

@@ -4,7 +4,7 @@ from hybrid.encoder.adapter import Adapter
 from hybrid.storage.artefact import is_artefact
 from hybrid.training.data import translations
 from recipes.command import RUNS, corpus_parser
-from recipes.default_model.encoders import train_best, train_fast
+from recipes.default_model.encoders import finish, train_best, train_fast
 from recipes.default_model.mixture import sources
 from recipes.default_model.package import build_retriever, ship
 
@@ -31,7 +31,10 @@ def main() -> None:
         train_fast(corpora, by_source, Adapter.load(RUNS / "best"), RUNS).save(RUNS / "fast")
     for preset in ("fast", "best"):
         if preset in steps:
-            ship(corpora, Adapter.load(RUNS / preset), preset)
+            finished = RUNS / f"{preset}-finished"
+            if not is_artefact(finished):
+                finish(corpora, by_source, Adapter.load(RUNS / preset), RUNS / f"{preset}-checkpoint").save(finished)
+            ship(corpora, Adapter.load(finished), preset)
 
 
 main()

@@ -1,4 +1,7 @@
-"""Trains `best` on the gold labels, then `fast` on those and on what `best` makes of the same texts."""
+"""Trains `best` on the gold labels, then `fast` on those and on what `best` makes of the same texts.
+
+A short last pass teaches each of them that plain text stays plain at any length.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -31,6 +34,20 @@ BEST_SETTINGS = TrainingSettings(epochs=1, checks_per_epoch=4, patience=4, rate=
 FAST_PASSES = {**BEST_PASSES, "memes": 4, "translated memes": 1.5, "local memes": 3, "plain": 4}
 FAST_SETTINGS = TrainingSettings(epochs=1, checks_per_epoch=3, patience=3, rate=6e-4, rank=64)
 TEACHER_SHARE = 0.45
+# Long memes are nearly always labelled, so without long plain texts an encoder takes length itself for a technique.
+FINISHING_PASSES = {
+    "long plain": 1,
+    "plain": 0.5,
+    "memes": 0.5,
+    "translated memes": 0.06,
+    "2021 memes": 0.3,
+    "local memes": 0.3,
+    "English news": 0.04,
+    "other news": 0.1,
+    "Slavic": 0.04,
+    "Arabic": 0.04,
+}
+FINISHING_SETTINGS = TrainingSettings(epochs=1, rate=8e-5)
 
 
 def train_best(corpora: Corpora, by_source: dict[str, list[Example]], runs: Path) -> Adapter:
@@ -51,6 +68,12 @@ def train_fast(corpora: Corpora, by_source: dict[str, list[Example]], teacher: A
     taught["other news"] = _softened(by_source["other news"], NEWS, news)
     trainer = Trainer([MEMES, NEWS], fetch_model(MINILM), FAST_SETTINGS)
     return trainer.fit(mix(taught, FAST_PASSES), validation(corpora), runs / "fast-checkpoint")
+
+
+def finish(corpora: Corpora, by_source: dict[str, list[Example]], adapter: Adapter, checkpoint: Path) -> Adapter:
+    trainer = Trainer([MEMES, NEWS], adapter.base_model(), FINISHING_SETTINGS, adapter)
+    finished = trainer.fit(mix(by_source, FINISHING_PASSES), validation(corpora), checkpoint)
+    return replace(finished, training={**adapter.training, "finishing": finished.training})
 
 
 def _softened(examples: list[Example], task: Task, teacher_scores: Iterable[np.ndarray]) -> list[Example]:

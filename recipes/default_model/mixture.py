@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 from hybrid.records import Record
 from hybrid.training.examples import Example, Target, examples_of, target_of
-from recipes.corpora import MEME_TRANSLATIONS, MEMES, NEWS, Corpora, as_memes, model_written
+from recipes.corpora import MEME_TRANSLATIONS, MEMES, NEWS, Corpora, as_memes, joined, model_written
 
 # News rows also teach the memes head, as its only native text outside English, but their labels fit it loosely.
 NEWS_ON_MEMES_WEIGHT = 0.25
 # The English news corpus was labelled without these, so its silence about them means nothing.
 UNLABELLED_IN_ENGLISH_NEWS = ("Smears", "Glittering generalities (Virtue)", "Ad Hominem", "Ethos")
+JOININGS = 5
 
 
 def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict[str, list[Example]]:
     translated = [record for lang in MEME_TRANSLATIONS for record in corpora.memes("train", lang)]
-    news = corpora.news("train")
+    news, plain = corpora.news("train"), model_written("plain_train")
     return {
         "memes": examples_of(corpora.memes("train"), MEMES),
         "translated memes": examples_of([*translated, *extra_translations], MEMES),
@@ -25,10 +26,8 @@ def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict
         "other news": [_for_both(record) for record in news if record.lang != "en"],
         "Slavic": [_for_both(record) for record in corpora.slavic(held_out=False)],
         "Arabic": [_for_both(record) for record in corpora.arabic("train")],
-        "plain": [
-            Example(record.text, {task.name: target_of(record, task) for task in (MEMES, NEWS)})
-            for record in model_written("plain_train")
-        ],
+        "plain": [_plain(record.text) for record in plain],
+        "long plain": [_plain(text) for seed in range(JOININGS) for text in joined(plain, seed)],
     }
 
 
@@ -44,6 +43,10 @@ def mix(by_source: dict[str, list[Example]], passes: dict[str, float]) -> list[E
 
 def validation(corpora: Corpora) -> list[Example]:
     return examples_of(corpora.memes("validation"), MEMES) + examples_of(corpora.news("validation"), NEWS)
+
+
+def _plain(text: str) -> Example:
+    return Example(text, {task.name: target_of(Record("", text, ()), task) for task in (MEMES, NEWS)})
 
 
 def _for_both(record: Record) -> Example:
