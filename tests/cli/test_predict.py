@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -106,7 +107,9 @@ def test_a_home_folder_that_cannot_be_written_costs_one_line(examples, tmp_path)
 def test_ctrl_c_ends_quietly_and_the_next_run_resumes(detector, tmp_path, monkeypatch):
     monkeypatch.setenv("HYBRID_CACHE", str(tmp_path / "cache"))
     Path("in.jsonl").write_text("".join(f'{{"text": "Room {number}"}}\n' for number in range(50_000)))
-    with subprocess.Popen([*HYBRID, "predict", "in.jsonl"], stdout=-1, stderr=-1) as process:
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*HYBRID, "predict", "in.jsonl"], stdout=-1, stderr=-1, preexec_fn=heed_ctrl_c) as process:
         process.stdout.read(10)
         process.send_signal(signal.SIGINT)
         complaint = process.communicate()[1]
