@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.workloads import HYBRID, print_row, timed, write_texts
-from hybrid import Detector, Record
+from hybrid import Detector
 from hybrid.cli.main import BAD_INPUT
-from hybrid.formats import open_source, write_records
+from hybrid.formats import open_source
 
 MEGABYTE = b"a" * (1 << 20)
 CAPS = ("prlimit", "--cpu=20", f"--data={2 << 30}")
@@ -70,7 +70,7 @@ def _written(texts: list[str], path: Path) -> Path:
             last.insert_paragraph_before("".join(filter(str.isprintable, text)))
         document.save(str(path))
     else:
-        write_records((Record(number, text) for number, text in enumerate(texts)), path)
+        write_texts(path, texts)
     return path
 
 

@@ -9,7 +9,6 @@ import json
 import re
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -17,10 +16,10 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hybrid.formats import open_source, write_records
-from hybrid.records import Record, batched
+from benchmarks.workloads import HYBRID, write_texts
+from hybrid.formats import open_source
+from hybrid.records import batched
 
-COMMAND = (sys.executable, "-m", "hybrid")
 CLIENTS = 16
 LONE_REQUESTS = 100
 REQUEST_SIZES = (1, 32)
@@ -30,7 +29,7 @@ SECONDS_PER_RUN = 8
 @contextmanager
 def served(workspace: Path, *options: str) -> Iterator[tuple[subprocess.Popen[str], int]]:
     """A server in a process of its own, and its port on loopback."""
-    command = [*COMMAND, "serve", "--port", "0", *options]
+    command = [*HYBRID, "serve", "--port", "0", *options]
     with subprocess.Popen(command, cwd=workspace, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = ""
@@ -69,9 +68,9 @@ def measure_server(path: Path, count: int = 2000) -> dict[str, float]:
 
 
 def _time_command(folder: Path, name: str, texts: Sequence[str], output: str) -> float:
-    write_records((Record(number, text) for number, text in enumerate(texts)), folder / "texts.jsonl")
+    write_texts(folder / "texts.jsonl", texts)
     start = time.perf_counter()
-    subprocess.run([*COMMAND, name, "texts.jsonl", "-o", output, "--no-cache"], cwd=folder, check=True)
+    subprocess.run([*HYBRID, name, "texts.jsonl", "-o", output, "--no-cache"], cwd=folder, check=True)
     return time.perf_counter() - start
 
 

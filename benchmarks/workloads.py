@@ -1,6 +1,5 @@
 """Distinct real texts at three lengths, and a way to time a whole process."""
 
-import json
 import random
 import subprocess
 import sys
@@ -10,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from hybrid.formats import write_records
+from hybrid.records import Record
 from recipes.corpora import MEME_TRANSLATIONS, Corpora
 
 HYBRID = [sys.executable, "-m", "hybrid"]
@@ -38,8 +39,7 @@ def texts_by_length(corpora: Corpora) -> dict[str, list[str]]:
 
 
 def write_texts(path: Path, texts: Iterable[str]) -> Path:
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(texts))
+    write_records((Record(number, text) for number, text in enumerate(texts)), path)
     return path
 
 
