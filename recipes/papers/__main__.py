@@ -14,6 +14,16 @@ from recipes.papers.page import row_key, write_page
 
 RECIPE = Path(__file__).with_name("recipe.toml")
 RESULTS = Path(__file__).with_name("results.json")
+WORDING = {
+    "base": "on `{}`",
+    "enrich": "no enrichment",
+    "epochs": "epochs: {}",
+    "full": "LoRA",
+    "partitions": "{} partitions",
+    "rate": "rate {:.0e}",
+    "scored": "untranslated sets only",
+    "share": "{:.0%} of the data",
+}
 
 
 def overlaid(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
@@ -22,8 +32,8 @@ def overlaid(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
 
 def describe(reduction: dict[str, Any]) -> str:
     changes = {**reduction, **reduction.get("settings", {})}
-    words = [f"{name} {str(value).split('/')[-1]}" for name, value in changes.items() if name != "settings"]
-    return f"reduced: {', '.join(words).replace('full False', 'LoRA')}" if words else "in full"
+    words = [WORDING[name].format(value) for name, value in changes.items() if name != "settings"]
+    return f"reduced: {', '.join(words)}" if words else "in full"
 
 
 def main() -> None:

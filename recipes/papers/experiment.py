@@ -31,7 +31,7 @@ class Experiment:
         fetch_model(row["base"])  # A base that cannot be had should fail before any translating.
         task, workspace = load_task(row["task"]), Workspace.open(self.runs / "workspace", create=True)
         assembly = Assembly(task, workspace)
-        tests = {name: self._records(task.name, *name.split()) for name in row["paper"]}
+        tests = {name: self._records(task.name, *name.split()) for name in row.get("scored", row["paper"])}
         scores: dict[str, list[float]] = {name: [] for name in tests}
         for seed in range(row.get("partitions", 1)):
             settings = TrainingSettings(**row["settings"], seed=seed)
@@ -53,11 +53,13 @@ class Experiment:
             validation = self._records("memes", "validation", row["validate"])
         else:
             training, validation = split(self._records("news", "train", row["train"]), None, seed)
-        if row.get("rebalance"):
+        if row.get("enrich"):
             lang, arrow, target = row["train"].partition(">")
             others = (other + arrow + target for other in NEWS_FOLDERS if other != lang)
             donors = [record for other in others for record in self._records("news", "train", other)]
-            training = balancing.drop_unlabelled(balancing.drop_frequent(balancing.enrich(training, donors), seed))
+            training = balancing.enrich(training, donors)
+        if row.get("drop"):
+            training = balancing.drop_unlabelled(balancing.drop_frequent(training, seed))
         return random.Random(seed).sample(training, int(len(training) * row.get("share", 1))), validation
 
     def _records(self, task: str, part: str, language: str) -> list[Record]:

@@ -36,9 +36,9 @@ def write_page(tables: list[dict[str, Any]], results: dict[str, Any]) -> str:
             result = results.get(row_key(table, row), {"run": "not reproduced: not run yet"})
             figures = {**table["defaults"], **row}["paper"]
             cells = (
-                ", ".join(name.replace(">", " in ") for name in figures),
+                ", ".join(name.partition(">")[0] for name in figures),
                 ", ".join("–" if math.isnan(figure) else f"{100 * figure:.1f}" for figure in figures.values()),
-                ", ".join(_spread(result["scores"][name]) for name in figures) if "scores" in result else "–",
+                ", ".join(_spread(result["scores"].get(name, [])) for name in figures) if "scores" in result else "–",
             )
             lines.append(f"| {row['name']} | {' | '.join(cells)} | {result['run']} |")
         lines.append("")
@@ -50,4 +50,6 @@ def row_key(table: dict[str, Any], row: dict[str, Any]) -> str:
 
 
 def _spread(scores: list[float]) -> str:
+    if not scores:
+        return "–"
     return f"{100 * mean(scores):.1f}" + (f" ± {100 * stdev(scores):.1f}" if len(scores) > 1 else "")
