@@ -11,7 +11,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -53,35 +52,23 @@ class Peer:
 
 def _onnx_runtime() -> Callable[[list[np.ndarray]], np.ndarray]:
     folder = fetch_model(XLM_ROBERTA).folder
-    weights, path = MergedWeights(folder, {}), FOLDER / "xlm-r.onnx"
+    weights, path = MergedWeights(folder, {}), FOLDER / "xlm-r-padded.onnx"
     if not path.exists():
-        write_atomically(path, _batched_graph(weights, json.loads((folder / "config.json").read_bytes())))
+        from benchmarks.peer_graph import PaddedGraphWriter
+
+        config = json.loads((folder / "config.json").read_bytes())
+        write_atomically(path, PaddedGraphWriter(weights, config, 127, 0).write())
     session = open_session(path.read_bytes())
 
     def run(windows: list[np.ndarray]) -> np.ndarray:
         ids = np.full((len(windows), max(map(len, windows))), PADDING)
         for row, window in zip(ids, windows, strict=True):
             row[: len(window)] = window
-        inputs = {"words": weights.unmerged[WORD_VECTORS][ids], "mask": (ids != PADDING).astype(np.int32)}
+        words, mask = weights.unmerged[WORD_VECTORS][ids], (ids != PADDING).astype(np.int32)
+        inputs = {"words": words, "positions": np.arange(ids.shape[1]), "mask": mask}
         return np.asarray(session.run(None, inputs)[0].mean(axis=1))
 
     return run
-
-
-def _batched_graph(weights: MergedWeights, config: dict[str, Any]) -> bytes:
-    """hybrid's own fused graph, with a batch axis and a padding mask."""
-    import onnx
-
-    from hybrid.encoder.graph import GraphWriter
-
-    model = onnx.load_from_string(GraphWriter(weights, config, 127).write())
-    for value in (*model.graph.input, *model.graph.output):
-        value.type.tensor_type.shape.dim[0].dim_param = "batch"
-    model.graph.input.append(onnx.helper.make_tensor_value_info("mask", onnx.TensorProto.INT32, ["batch", "tokens"]))
-    for node in model.graph.node:
-        if node.op_type == "MultiHeadAttention":
-            node.input.extend(["", "mask"])
-    return bytes(model.SerializeToString())
 
 
 def _ctranslate2() -> Callable[[list[np.ndarray]], np.ndarray]:

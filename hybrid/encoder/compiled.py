@@ -5,7 +5,8 @@ import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,13 @@ from hybrid.records import batched
 from hybrid.storage.artefact import fingerprint, load_artefact, save_artefact
 from hybrid.storage.cache import cache_folder, warn_of_unusable
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert")
 KEPT_GRAPHS = 8
-WINDOWS_IN_FLIGHT = 512
+WINDOWS_IN_FLIGHT = 1024
+# One run of the graph reads this many windows, or fewer where they would pass this many tokens.
+SLOTS, TOKENS_PER_RUN = 8, 512
+FILLER = np.zeros(1, np.int64)
 # MatMulInteger(a: uint8, b: int8) -> c: int32, serialised, since importing onnx would slow every start.
 PROBE_GRAPH = bytes.fromhex(
     "08083a3e0a180a01610a0162120163220d4d61744d756c496e74656765721201705a090a016112040a0208025a"
@@ -34,7 +38,7 @@ PROBE_GRAPH = bytes.fromhex(
 
 
 def open_session(graph: bytes) -> Any:
-    """A single-threaded session; parallel windows use the cores better than threads within one short window."""
+    """A single-threaded session; parallel runs use the cores better than threads within one run."""
     onnxruntime = private_onnxruntime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -73,14 +77,32 @@ class CompiledNetwork:
         return f"ONNX Runtime on the CPU, int8 weights up to {weight_limit()}, graph {GRAPH_VERSION}"
 
     def states(self, windows: Sequence[np.ndarray], *, pooled: bool) -> Iterator[np.ndarray]:
-        def run(window: np.ndarray) -> np.ndarray:
-            words = self._word_vectors[window].astype(np.float32, copy=False)
-            states: np.ndarray = self._session.run(None, {"words": words[None]})[0][0]
-            return states.mean(axis=0, keepdims=True) if pooled else states
-
         for batch in batched(windows, WINDOWS_IN_FLIGHT):
             # Collected before yielding: a busy caller would hold the interpreter lock against the workers.
-            yield from list(self._workers.map(run, batch))
+            runs = list(self._workers.map(partial(self._run, pooled=pooled), _packs(batch)))
+            yield from chain.from_iterable(runs)
+
+    def _run(self, windows: list[np.ndarray], *, pooled: bool) -> list[np.ndarray]:
+        slots = windows + [FILLER] * (SLOTS - len(windows))
+        lengths = np.array([len(window) for window in slots], np.int64)
+        inputs = {
+            "words": self._word_vectors[np.concatenate(slots)].astype(np.float32, copy=False)[None],
+            "positions": np.concatenate([np.arange(length) for length in lengths]),
+            "lengths": lengths,
+        }
+        states = np.split(self._session.run(None, inputs)[0][0], lengths.cumsum())[: len(windows)]
+        return [window.mean(axis=0, keepdims=True) for window in states] if pooled else states
+
+
+def _packs(windows: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+    """The windows in order, cut into runs that are small enough to give every core some."""
+    room = min(TOKENS_PER_RUN, sum(map(len, windows)) // available_cpus())
+    packs: list[list[np.ndarray]] = []
+    for window in windows:
+        if not packs or len(packs[-1]) == SLOTS or sum(map(len, packs[-1])) + len(window) > room:
+            packs.append([])
+        packs[-1].append(window)
+    return packs
 
 
 def _cached_graph(adapter: Adapter, base: BaseModel, weights: MergedWeights) -> bytes:
@@ -90,7 +112,8 @@ def _cached_graph(adapter: Adapter, base: BaseModel, weights: MergedWeights) -> 
     from hybrid.encoder.graph import GraphWriter
 
     log.info("Compiling the model for this CPU; this takes a few seconds, once.")
-    graph = GraphWriter(weights, json.loads((base.folder / "config.json").read_bytes()), weight_limit()).write()
+    config = json.loads((base.folder / "config.json").read_bytes())
+    graph = GraphWriter(weights, config, weight_limit(), SLOTS).write()
     try:
         save_artefact(folder, "compiled model", {"base": adapter.base}, {"graph.onnx": graph})
         for old in sorted(folder.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_GRAPHS]:
