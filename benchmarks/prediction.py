@@ -4,7 +4,8 @@ import os
 import shutil
 import sys
 import time
-from itertools import cycle, islice
+from collections.abc import Iterator
+from itertools import chain, cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -14,10 +15,12 @@ from benchmarks.peers import fastest_peer
 from benchmarks.workloads import HYBRID, print_row, timed, write_texts
 from hybrid import Detector, Record
 from hybrid.hub import XLM_ROBERTA, fetch_model
+from hybrid.records import batched
 from hybrid.storage.cache import cache_folder
 
 SIZES = {"meme": (1, 100, 10_000), "post": (1, 100, 2000), "article": (1, 100)}
 FULL_SIZES = {"meme": (1, 100, 25_000), "post": (1, 100, 10_000), "article": (1, 100, 1000)}
+WHOLE_ROWS = 20_000
 PIPELINE = "import sys, transformers; print(transformers.pipeline('text-classification', sys.argv[1])('One text.'))"
 
 
@@ -64,14 +67,18 @@ def start_up(texts: dict[str, list[str]]) -> None:
 
 
 def memory(texts: dict[str, list[str]], *, full: bool) -> None:
-    """Without `full`, the rows repeat 20,000 texts, since a million distinct ones take most of an hour."""
-    print_row("rows", "distinct", "seconds", "peak MB")
-    forget_texts()
-    for rows in (20_000, 1_000_000):
-        repeated = islice(cycle(texts["meme"][:20_000]), rows)
-        path = write_texts(Path("texts.jsonl"), (f"{text} {n}" if full else text for n, text in enumerate(repeated)))
-        run = timed(*HYBRID, "predict", path, "-o", "out.json")
-        print_row(rows, rows if full else 20_000, run.seconds, run.peak_mb)
+    """Distinct rows. Without `full`, all but the first 20,000 are cut to three words, which saves half an hour."""
+    print_row("distinct rows", "seconds", "peak MB")
+    for rows in (WHOLE_ROWS, 1_000_000):
+        forget_texts()
+        given = texts["meme"] if full else chain(texts["meme"][:WHOLE_ROWS], _snippets(texts["post"] + texts["meme"]))
+        numbered = (f"{text} {number}" for number, text in enumerate(islice(cycle(given), rows)))
+        run = timed(*HYBRID, "predict", write_texts(Path("texts.jsonl"), numbered), "-o", "out.json")
+        print_row(rows, run.seconds, run.peak_mb)
+
+
+def _snippets(texts: list[str]) -> Iterator[str]:
+    return (" ".join(words) for text in texts for words in batched(text.split(), 3))
 
 
 def isolate(folder: Path) -> None:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,8 @@ def mapped_weights(folder: Path) -> dict[str, np.ndarray]:
     if not path.exists():
         return {}
     try:
-        content = np.asarray(np.memmap(path, np.uint8, "r"))
+        status = path.stat()
+        content = _mapped(path, status.st_ino, status.st_size, status.st_mtime_ns)
         start = 8 + int(content[:8].view("<u8")[0])
         return {
             _current_name(name): content[start:][slice(*entry["data_offsets"])]
@@ -31,6 +33,12 @@ def mapped_weights(folder: Path) -> dict[str, np.ndarray]:
         }
     except ValueError as error:
         raise ModelError(f"{path}: damaged. Remove the model's folder so that it is downloaded again") from error
+
+
+@lru_cache(maxsize=4)
+def _mapped(path: Path, *_version: int) -> np.ndarray:
+    """One mapping for the encoder and the embedder, or each page that both read would count twice as memory."""
+    return np.asarray(np.memmap(path, np.uint8, "r"))
 
 
 def _current_name(name: str) -> str:
