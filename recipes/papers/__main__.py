@@ -18,6 +18,7 @@ WORDING = {
     "base": "on `{}`",
     "enrich": "no enrichment",
     "epochs": "epochs: {}",
+    "flat": "expanded labels",
     "full": "LoRA",
     "partitions": "{} partitions",
     "rate": "rate {:.0e}",
