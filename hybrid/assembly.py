@@ -7,7 +7,7 @@ from pathlib import Path
 from hybrid import shipped
 from hybrid.calibration import load_offsets
 from hybrid.encoder.adapter import Adapter
-from hybrid.encoder.encoder import Encoder
+from hybrid.encoder.ensemble import Ensemble
 from hybrid.errors import InputError
 from hybrid.fusion import NEAR_COPIES_ONLY, Voter
 from hybrid.retriever.embedder import Embedder
@@ -33,7 +33,7 @@ class Assembly:
         self.calibrations = workspace.calibrations(task.name)
         self.index_folder = workspace.index(task.name) if is_artefact(workspace.index(task.name)) else None
         self._own_index: StoredIndex | None = None
-        self._encoders: dict[Path, Encoder] = {}
+        self._encoders: dict[Path, Ensemble] = {}
 
     @property
     def folders_in_use(self) -> list[Path]:
@@ -81,12 +81,13 @@ class Assembly:
         voters = (*scorer.voters, Voter(own.index, own.beside or NEAR_COPIES_ONLY))
         return replace(scorer, voters=voters, identity=fingerprint(scorer.identity, own.identity))
 
-    def encoder(self, folder: Path) -> Encoder:
+    def encoder(self, folder: Path) -> Ensemble:
         if folder not in self._encoders:
-            self._encoders[folder] = Encoder(Adapter.load(folder), self.task, folder, cache=self._cache)
+            adapter, partners = Adapter.load(folder), shipped.partners(folder)
+            self._encoders[folder] = Ensemble(adapter, self.task, folder, partners, cache=self._cache)
         return self._encoders[folder]
 
-    def encoder_scorer(self, encoder: Encoder) -> Scorer:
+    def encoder_scorer(self, encoder: Ensemble) -> Scorer:
         """The encoder with the shipped index, if it was tuned beside that."""
         tuning, default = encoder.head.tuning, self.default_index
         if default is None or tuning.prior is None:

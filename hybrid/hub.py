@@ -11,7 +11,9 @@ from hybrid.progress import log
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
+ROBERTA = "FacebookAI/roberta-base"
 PINNED_REVISIONS = {
+    ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     MINILM: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     XLM_ROBERTA: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
 }

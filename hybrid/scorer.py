@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hybrid.encoder.encoder import Encoder, TokenEvidence
+from hybrid.encoder.encoder import TokenEvidence
+from hybrid.encoder.ensemble import Ensemble
 from hybrid.encoder.scoring import logit, sigmoid
 from hybrid.errors import InputError
 from hybrid.fusion import Voter, leading_neighbours
@@ -29,7 +30,7 @@ class Scorer:
     """With no encoder, scores start from the first index's base rates. `identity` names all but the offsets."""
 
     task: Task
-    encoder: Encoder | None
+    encoder: Ensemble | None
     embedder: Embedder
     voters: tuple[Voter, ...]
     tuning: Tuning

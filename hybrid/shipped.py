@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from hybrid.encoder.adapter import Adapter
+from hybrid.encoder.ensemble import Partner
 from hybrid.errors import InputError
 from hybrid.records import Record
 from hybrid.taxonomy import Task, load_task
@@ -11,6 +13,7 @@ from hybrid.taxonomy.loading import BUILT_IN
 PRETRAINED = Path(__file__).with_name("pretrained")
 STARTER = Path(__file__).with_name("starter")
 PRESETS = ("fast", "best")
+ENGLISH_ADAPTER = PRETRAINED / "english"
 
 
 def is_built_in(task: Task) -> bool:
@@ -22,6 +25,13 @@ def adapter_folder(preset: str) -> Path:
     if preset not in PRESETS:
         raise InputError(f"--preset {preset}: the presets are {' and '.join(PRESETS)}")
     return PRETRAINED / preset
+
+
+def partners(folder: Path) -> list[Partner]:
+    """The adapters whose scores are averaged with those of the one in `folder`. Only `best` has any."""
+    if folder != adapter_folder("best"):
+        return []
+    return [Partner(Adapter.load(adapter_folder("fast"))), Partner(Adapter.load(ENGLISH_ADAPTER), english_only=True)]
 
 
 def index_folder(task: Task) -> Path:

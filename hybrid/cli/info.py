@@ -24,7 +24,9 @@ def info(
     for lang, scorer in assembly.scorers().items():
         indexes = ", ".join(f"{voter.index.search.size:,} {voter.index.source} entries" for voter in scorer.voters)
         encoder = scorer.encoder
-        lines[f"model ({lang})"] = f"{encoder.folder} on {encoder.base.name}" if encoder else "the index alone"
+        lines[f"model ({lang})"] = (
+            f"{encoder.folder} on {', '.join(encoder.base_names)}" if encoder else "the index alone"
+        )
         lines[f"device ({lang})"] = f"{encoder.runtime if encoder else 'CPU'}; {available_cpus()} CPU threads"
         lines[f"index ({lang})"] = indexes or "none"
         lines[f"decoder ({lang})"] = f"threshold {scorer.tuning.threshold}" + ", calibrated" * (

@@ -19,7 +19,7 @@ Lang = Annotated[str | None, typer.Option("--lang", help="The texts' language, s
 WorkspaceFolder = Annotated[
     Path | None, typer.Option("--workspace", help="The folder of your indexes and adapters. Default: this one.")
 ]
-Preset = Annotated[str, typer.Option("--preset", help="fast, or best: more accurate and about four times slower.")]
+Preset = Annotated[str, typer.Option("--preset", help="fast, or best: more accurate and four to eight times slower.")]
 AdapterFolder = Annotated[Path | None, typer.Option("--adapter", help="Use this adapter for every text.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor keep results per text.")]
 Precision = Annotated[

@@ -8,6 +8,7 @@ from pathlib import Path
 from hybrid.assembly import Assembly
 from hybrid.decoder import decode
 from hybrid.encoder.adapter import Adapter
+from hybrid.encoder.encoder import Encoder
 from hybrid.errors import ArtefactError
 from hybrid.evaluation.metrics import score
 from hybrid.hub import fetch_model
@@ -47,7 +48,7 @@ def train_adapter(
     if not trainer.accelerator.is_main_process:
         return None
     index = assembly.default_index.index if start and assembly.default_index else None
-    return tune_adapter(adapter, task, validation, assembly.embedder, index, cache=False)
+    return tune_adapter(Encoder(adapter, task, Path(), cache=False), validation, assembly.embedder, index)
 
 
 def put_away(

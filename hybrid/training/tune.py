@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from hybrid.encoder.adapter import Adapter
 from hybrid.encoder.encoder import Encoder
@@ -10,23 +9,15 @@ from hybrid.fusion import Voter
 from hybrid.records import Record
 from hybrid.retriever.embedder import Embedder
 from hybrid.retriever.index import Index
-from hybrid.taxonomy import Task
 from hybrid.training.priors import WEIGHTS, fit_prior
 from hybrid.training.thresholds import fit_tuning
 
 
-def tune_adapter(
-    adapter: Adapter,
-    task: Task,
-    validation: Sequence[Record],
-    embedder: Embedder,
-    index: Index | None,
-    *,
-    cache: bool = True,
-) -> Adapter:
+def tune_adapter(encoder: Encoder, validation: Sequence[Record], embedder: Embedder, index: Index | None) -> Adapter:
+    adapter, task = encoder.adapter, encoder.task
     texts = [record.text for record in validation]
     truth = task.matrix([record.labels for record in validation])
-    scores, prior = Encoder(adapter, task, Path(), cache=cache).scores(texts), None
+    scores, prior = encoder.scores(texts), None
     if index:
         hits = index.nearest(embedder.embed(texts))
         prior = fit_prior(index, hits, scores, truth, WEIGHTS)

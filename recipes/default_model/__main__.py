@@ -1,14 +1,39 @@
 """Rebuilds hybrid/pretrained/. A finished encoder is kept in runs/, and an unfinished one resumes."""
 
+from collections.abc import Callable
+
+from hybrid import shipped
 from hybrid.encoder.adapter import Adapter
+from hybrid.encoder.ensemble import Ensemble, Partner
 from hybrid.storage.artefact import is_artefact
 from hybrid.training.data import translations
+from hybrid.training.examples import Example
 from recipes.command import RUNS, corpus_parser
-from recipes.default_model.encoders import finish, train_best, train_fast
+from recipes.corpora import MEMES, Corpora
+from recipes.default_model.encoders import distil, finish, train_best, train_english, train_fast
 from recipes.default_model.mixture import sources
 from recipes.default_model.package import build_retriever, ship
 
-STEPS = ("retriever", "best", "fast")
+STEPS = ("retriever", "encoders")
+
+
+def kept(name: str, train: Callable[[], Adapter]) -> Adapter:
+    if not is_artefact(RUNS / name):
+        train().save(RUNS / name)
+    return Adapter.load(RUNS / name)
+
+
+def build_encoders(corpora: Corpora, by_source: dict[str, list[Example]]) -> None:
+    first_best = kept("best", lambda: train_best(corpora, by_source, RUNS))
+    first_fast = kept("fast", lambda: train_fast(corpora, by_source, first_best, RUNS))
+    best = kept("best-finished", lambda: finish(corpora, by_source, first_best, RUNS / "best-checkpoint"))
+    fast = kept("fast-finished", lambda: finish(corpora, by_source, first_fast, RUNS / "fast-checkpoint"))
+    english = kept("english", lambda: train_english(corpora, by_source, RUNS))
+    teacher = Ensemble(best, MEMES, RUNS, [Partner(fast), Partner(english, english_only=True)])
+    distilled = kept("distilled", lambda: distil(corpora, by_source, fast, teacher, RUNS))
+    ship(corpora, english, shipped.ENGLISH_ADAPTER)
+    ship(corpora, distilled, shipped.adapter_folder("fast"))
+    ship(corpora, best, shipped.adapter_folder("best"))
 
 
 def main() -> None:
@@ -22,19 +47,10 @@ def main() -> None:
         from hybrid.translation import load_translator
 
         translated = translations(corpora.memes("train"), arguments.translate_to, load_translator(arguments.translator))
-    by_source = sources(corpora, translated)
     if "retriever" in steps:
         build_retriever(corpora)
-    if not is_artefact(RUNS / "best") and {"best", "fast"} & set(steps):
-        train_best(corpora, by_source, RUNS).save(RUNS / "best")
-    if not is_artefact(RUNS / "fast") and "fast" in steps:
-        train_fast(corpora, by_source, Adapter.load(RUNS / "best"), RUNS).save(RUNS / "fast")
-    for preset in ("fast", "best"):
-        if preset in steps:
-            finished = RUNS / f"{preset}-finished"
-            if not is_artefact(finished):
-                finish(corpora, by_source, Adapter.load(RUNS / preset), RUNS / f"{preset}-checkpoint").save(finished)
-            ship(corpora, Adapter.load(finished), preset)
+    if "encoders" in steps:
+        build_encoders(corpora, sources(corpora, translated))
 
 
 main()

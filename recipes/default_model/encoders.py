@@ -1,22 +1,20 @@
 """Trains `best` on the gold labels, then `fast` on those and on what `best` makes of the same texts.
 
-A short last pass teaches each of them that plain text stays plain at any length.
+A short pass teaches each of them that plain text stays plain at any length. Then an English encoder joins them, and
+`fast` learns from all three.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from hybrid.encoder.adapter import Adapter
 from hybrid.encoder.encoder import Encoder
-from hybrid.hub import MINILM, XLM_ROBERTA, fetch_model
-from hybrid.taxonomy import Task
-from hybrid.training.examples import Example
+from hybrid.hub import MINILM, ROBERTA, XLM_ROBERTA, fetch_model
+from hybrid.training.examples import Example, examples_of
 from hybrid.training.settings import TrainingSettings
 from hybrid.training.trainer import Trainer
 from recipes.corpora import MEMES, NEWS, Corpora
+from recipes.default_model.distillation import softened, teacher_labelled, with_taught_memes
 from recipes.default_model.mixture import mix, validation
 
 BEST_PASSES = {
@@ -33,6 +31,7 @@ BEST_PASSES = {
 BEST_SETTINGS = TrainingSettings(epochs=1, checks_per_epoch=4, patience=4, rate=5e-4)
 FAST_PASSES = {**BEST_PASSES, "memes": 4, "translated memes": 1.5, "local memes": 3, "plain": 4}
 FAST_SETTINGS = TrainingSettings(epochs=1, checks_per_epoch=3, patience=3, rate=6e-4, rank=64)
+# A share under one half keeps each target on its gold label's side.
 TEACHER_SHARE = 0.45
 # Long memes are nearly always labelled, so without long plain texts an encoder takes length itself for a technique.
 FINISHING_PASSES = {
@@ -48,6 +47,23 @@ FINISHING_PASSES = {
     "Arabic": 0.04,
 }
 FINISHING_SETTINGS = TrainingSettings(epochs=1, rate=8e-5)
+ENGLISH_PASSES: dict[str, float] = {"memes": 3, "2021 memes": 2, "English plain": 2}
+ENGLISH_SETTINGS = TrainingSettings(epochs=1, checks_per_epoch=4, patience=4, rate=6e-4)
+DISTILLING_PASSES = {
+    "memes": 2,
+    "teacher-labelled": 2,
+    "translated memes": 0.4,
+    "2021 memes": 1,
+    "local memes": 1,
+    "English news": 0.15,
+    "other news": 0.4,
+    "Slavic": 0.15,
+    "Arabic": 0.15,
+    "plain": 2,
+    "long plain": 1,
+}
+DISTILLING_SETTINGS = TrainingSettings(epochs=1, rate=4e-4)
+ENSEMBLE_SHARE = 0.8
 
 
 def train_best(corpora: Corpora, by_source: dict[str, list[Example]], runs: Path) -> Adapter:
@@ -55,17 +71,16 @@ def train_best(corpora: Corpora, by_source: dict[str, list[Example]], runs: Path
     return trainer.fit(mix(by_source, BEST_PASSES), validation(corpora), runs / "best-checkpoint")
 
 
+def train_english(corpora: Corpora, by_source: dict[str, list[Example]], runs: Path) -> Adapter:
+    trainer = Trainer([MEMES], fetch_model(ROBERTA), ENGLISH_SETTINGS)
+    held_out = examples_of(corpora.memes("validation"), MEMES)
+    return trainer.fit(mix(by_source, ENGLISH_PASSES), held_out, runs / "english-checkpoint")
+
+
 def train_fast(corpora: Corpora, by_source: dict[str, list[Example]], teacher: Adapter, runs: Path) -> Adapter:
-    taught = dict(by_source)
-    memes = Encoder(teacher, MEMES, runs)
-    english = memes.scores([example.text for example in by_source["memes"]])
-    taught["memes"] = _softened(by_source["memes"], MEMES, english)
-    # A translation takes the teacher's view of its English original.
-    by_id = {example.id: scores for example, scores in zip(by_source["memes"], english, strict=True)}
-    translated = by_source["translated memes"]
-    taught["translated memes"] = _softened(translated, MEMES, [by_id[example.id] for example in translated])
+    taught = with_taught_memes(by_source, Encoder(teacher, MEMES, runs), TEACHER_SHARE)
     news = Encoder(teacher, NEWS, runs).scores([example.text for example in by_source["other news"]])
-    taught["other news"] = _softened(by_source["other news"], NEWS, news)
+    taught["other news"] = softened(by_source["other news"], NEWS, news, TEACHER_SHARE)
     trainer = Trainer([MEMES, NEWS], fetch_model(MINILM), FAST_SETTINGS)
     return trainer.fit(mix(taught, FAST_PASSES), validation(corpora), runs / "fast-checkpoint")
 
@@ -76,11 +91,11 @@ def finish(corpora: Corpora, by_source: dict[str, list[Example]], adapter: Adapt
     return replace(finished, training={**adapter.training, "finishing": finished.training})
 
 
-def _softened(examples: list[Example], task: Task, teacher_scores: Iterable[np.ndarray]) -> list[Example]:
-    softened = []
-    for example, scores in zip(examples, teacher_scores, strict=True):
-        gold = example.targets[task.name]
-        # A share under one half keeps each target on its gold label's side.
-        target = replace(gold, scores=(1 - TEACHER_SHARE) * gold.scores + TEACHER_SHARE * scores)
-        softened.append(replace(example, targets={**example.targets, task.name: target}))
-    return softened
+def distil(
+    corpora: Corpora, by_source: dict[str, list[Example]], adapter: Adapter, teacher: Encoder, runs: Path
+) -> Adapter:
+    taught = with_taught_memes(by_source, teacher, ENSEMBLE_SHARE)
+    taught["teacher-labelled"] = teacher_labelled(by_source, teacher)
+    trainer = Trainer([MEMES, NEWS], adapter.base_model(), DISTILLING_SETTINGS, adapter)
+    distilled = trainer.fit(mix(taught, DISTILLING_PASSES), validation(corpora), runs / "distilled-checkpoint")
+    return replace(distilled, training={**adapter.training, "distilling": distilled.training})

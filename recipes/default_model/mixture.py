@@ -17,6 +17,8 @@ JOININGS = 5
 def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict[str, list[Example]]:
     translated = [record for lang in MEME_TRANSLATIONS for record in corpora.memes("train", lang)]
     news, plain = corpora.news("train"), model_written("plain_train")
+    english = [record for record in plain if record.lang == "en"]
+    english_plain = [*(record.text for record in english), *joined(english, 0), *joined(english, 1)]
     return {
         "memes": examples_of(corpora.memes("train"), MEMES),
         "translated memes": examples_of([*translated, *extra_translations], MEMES),
@@ -27,6 +29,7 @@ def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict
         "Slavic": [_for_both(record) for record in corpora.slavic(held_out=False)],
         "Arabic": [_for_both(record) for record in corpora.arabic("train")],
         "plain": [_plain(record.text) for record in plain],
+        "English plain": [_plain(text) for text in english_plain],
         "long plain": [_plain(text) for seed in range(JOININGS) for text in joined(plain, seed)],
     }
 

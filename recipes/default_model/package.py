@@ -1,16 +1,18 @@
 """Builds the shipped indexes, and tunes each trained encoder beside them."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from hybrid import shipped
 from hybrid.encoder.adapter import Adapter
+from hybrid.encoder.ensemble import Ensemble
 from hybrid.fusion import Voter
 from hybrid.records import Record
 from hybrid.retriever.embedder import Embedder
 from hybrid.retriever.stored import StoredIndex
-from hybrid.taxonomy import Task
+from hybrid.taxonomy import Task, load_task
 from hybrid.training.priors import fit_prior
 from hybrid.training.thresholds import fit_tuning
 from hybrid.training.tune import tune_adapter
@@ -21,7 +23,7 @@ MOST_ENTRIES = 1400
 
 
 def indexed_records(corpora: Corpora, task: Task) -> list[Record]:
-    if task is NEWS:
+    if task == NEWS:
         own = [*corpora.news("train"), *corpora.slavic(held_out=False), *corpora.arabic("train")]
     else:
         own = [record for lang in ("en", *MEME_TRANSLATIONS) for record in corpora.memes("train", lang)]
@@ -29,7 +31,7 @@ def indexed_records(corpora: Corpora, task: Task) -> list[Record]:
 
 
 def validation_records(corpora: Corpora, task: Task) -> list[Record]:
-    if task is NEWS:
+    if task == NEWS:
         return corpora.news("validation")
     return [record for lang in ("en", *MEME_TRANSLATIONS) for record in corpora.memes("validation", lang)]
 
@@ -49,9 +51,11 @@ def build_retriever(corpora: Corpora) -> None:
         StoredIndex(index, alone, None).save(shipped.index_folder(task), task, embedder)
 
 
-def ship(corpora: Corpora, adapter: Adapter, preset: str) -> None:
+def ship(corpora: Corpora, adapter: Adapter, folder: Path) -> None:
+    """An adapter's partners must be shipped before it."""
     embedder = Embedder(shipped.embedder_folder())
-    for task in (MEMES, NEWS):
+    for task in map(load_task, adapter.heads):
+        encoder = Ensemble(adapter, task, folder, shipped.partners(folder))
         index = StoredIndex.load(shipped.index_folder(task), task, embedder).index
-        adapter = tune_adapter(adapter, task, validation_records(corpora, task), embedder, index)
-    replace(adapter, research_only=True).save(shipped.adapter_folder(preset))
+        adapter = tune_adapter(encoder, validation_records(corpora, task), embedder, index)
+    replace(adapter, research_only=True).save(folder)

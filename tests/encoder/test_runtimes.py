@@ -75,7 +75,7 @@ def test_the_shipped_model_in_int8_stays_close_to_float(monkeypatch, limit):
     monkeypatch.setattr(compiled, "weight_limit", lambda real=compiled.weight_limit(): min(limit, real))  # noqa: B008
     quantised = Encoder(adapter, MEMES, Path(), cache=False).scores(texts)
     monkeypatch.setenv("HYBRID_RUNTIME", "torch")
-    assert np.abs(quantised - Encoder(adapter, MEMES, Path()).scores(texts)).mean() < 0.01
+    assert np.abs(quantised - Encoder(adapter, MEMES, Path()).scores(texts)).mean() < 0.002
 
 
 def test_a_half_precision_checkpoint_loads_as_float(make_tiny_base):
