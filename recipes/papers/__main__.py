@@ -20,7 +20,7 @@ WORDING = {
     "epochs": "epochs: {}",
     "flat": "expanded labels",
     "full": "LoRA",
-    "partitions": "{} partitions",
+    "partitions": "partitions: {}",
     "rate": "rate {:.0e}",
     "scored": "untranslated sets only",
     "share": "{:.0%} of the data",
