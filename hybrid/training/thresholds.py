@@ -11,12 +11,22 @@ CURVE_THRESHOLDS = np.arange(0.05, 0.96, 0.01).round(2)
 # A precision measured on fewer predicted labels than this is mostly noise.
 FEWEST_PREDICTIONS = 20
 LOWEST_THRESHOLD = 0.15
+CLEAR_GAIN = 0.03
 
 
 def fit_threshold(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
-    """Half the reachable F1: optimal for calibrated scores, and steadier than the best-scoring threshold."""
-    reachable = max(score(task, gold, decode(task, scores, value)).f1 for value in CURVE_THRESHOLDS[::4])
-    return round(max(reachable / 2, LOWEST_THRESHOLD), 3)
+    """Half the reachable F1: optimal for calibrated scores, and steadier than the best-scoring threshold.
+
+    That one serves only where it is clearly better, as after training on rebalanced data, which skews the scores.
+    """
+
+    def f1_at(threshold: float) -> float:
+        return score(task, gold, decode(task, scores, threshold)).f1
+
+    reachable, best = max((f1_at(value), float(value)) for value in CURVE_THRESHOLDS[::4])
+    steady = round(max(reachable / 2, LOWEST_THRESHOLD), 3)
+    noise = 1 / np.sqrt(max(gold.sum(), 1))
+    return best if reachable - f1_at(steady) > CLEAR_GAIN + noise else steady
 
 
 def tuned_f1(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
