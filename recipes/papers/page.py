@@ -33,7 +33,7 @@ def write_page(tables: list[dict[str, Any]], results: dict[str, Any]) -> str:
             "|---" * 5 + "|",
         ]
         for row in table["row"]:
-            result = results.get(row_key(table, row), {"run": "not reproduced: not run yet"})
+            result = results.get(row_key(table, row), {"run": "not reproduced: not run, for lack of CPU time"})
             figures = {**table["defaults"], **row}["paper"]
             cells = (
                 ", ".join(name.partition(">")[0] for name in figures),
