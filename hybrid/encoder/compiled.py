@@ -1,6 +1,8 @@
 """Runs an adapter on ONNX Runtime in int8, without torch, compiling it once into the cache."""
 
+import heapq
 import json
+import math
 import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +29,7 @@ GRAPH_VERSION = 2
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert")
 KEPT_GRAPHS = 8
 WINDOWS_IN_FLIGHT = 1024
-# One run of the graph reads this many windows, or fewer where they would pass this many tokens.
+# One run of the graph reads at most this many windows, and about this many tokens at most.
 SLOTS, TOKENS_PER_RUN = 8, 512
 FILLER = np.zeros(1, np.int64)
 # MatMulInteger(a: uint8, b: int8) -> c: int32, serialised, since importing onnx would slow every start.
@@ -79,8 +81,10 @@ class CompiledNetwork:
     def states(self, windows: Sequence[np.ndarray], *, pooled: bool) -> Iterator[np.ndarray]:
         for batch in batched(windows, WINDOWS_IN_FLIGHT):
             # Collected before yielding: a busy caller would hold the interpreter lock against the workers.
-            runs = list(self._workers.map(partial(self._run, pooled=pooled), _packs(batch)))
-            yield from chain.from_iterable(runs)
+            packs = _packs([len(window) for window in batch])
+            runs = self._workers.map(partial(self._run, pooled=pooled), ([batch[at] for at in pack] for pack in packs))
+            states = dict(zip(chain.from_iterable(packs), chain.from_iterable(runs), strict=True))
+            yield from (states[position] for position in range(len(batch)))
 
     def _run(self, windows: list[np.ndarray], *, pooled: bool) -> list[np.ndarray]:
         slots = windows + [FILLER] * (SLOTS - len(windows))
@@ -94,14 +98,17 @@ class CompiledNetwork:
         return [window.mean(axis=0, keepdims=True) for window in states] if pooled else states
 
 
-def _packs(windows: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
-    """The windows in order, cut into runs that are small enough to give every core some."""
-    room = min(TOKENS_PER_RUN, sum(map(len, windows)) // available_cpus())
-    packs: list[list[np.ndarray]] = []
-    for window in windows:
-        if not packs or len(packs[-1]) == SLOTS or sum(map(len, packs[-1])) + len(window) > room:
-            packs.append([])
-        packs[-1].append(window)
+def _packs(lengths: Sequence[int]) -> list[list[int]]:
+    """The windows' positions, dealt into runs of about equal size, and as many runs for each core."""
+    cpus = available_cpus()
+    needed = max(len(lengths) / SLOTS, sum(lengths) / TOKENS_PER_RUN)
+    packs: list[list[int]] = [[] for _ in range(min(len(lengths), math.ceil(needed / cpus) * cpus))]
+    with_room = [(0, number) for number in range(len(packs))]
+    for position in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        tokens, number = heapq.heappop(with_room)
+        packs[number].append(position)
+        if len(packs[number]) < SLOTS:
+            heapq.heappush(with_room, (tokens + lengths[position], number))
     return packs
 
 

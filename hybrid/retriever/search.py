@@ -15,15 +15,17 @@ LARGEST_EXACT = 30_000
 PROBED_LISTS = 32
 TRAINING_VECTORS_PER_LIST = 40
 LARGEST_GPU_K = 2048
+# In pairs of a query and an entry.
+LARGEST_SERIAL_SEARCH = 2_000_000
 VECTORS, COMPRESSED = "vectors.safetensors", "compressed.faiss"
 # On macOS, FAISS and torch each bring an OpenMP runtime, and the two crash together.
 USE_FAISS = sys.platform != "darwin"
 
 
-def _faiss() -> Any:
+def _faiss(*, threaded: bool = True) -> Any:
     import faiss
 
-    faiss.omp_set_num_threads(available_cpus())
+    faiss.omp_set_num_threads(available_cpus() if threaded else 1)
     return faiss
 
 
@@ -73,6 +75,8 @@ class VectorSearch:
         if not USE_FAISS:
             return self._search_with_numpy(queries, k)
         index = self._on_gpus if k <= LARGEST_GPU_K else self._on_cpu
+        # FAISS's threads spin for a while after a search, on cores that the encoder needs.
+        _faiss(threaded=len(queries) * self.size > LARGEST_SERIAL_SEARCH)
         similarities, rows = index.search(np.ascontiguousarray(queries, np.float32), k)
         return np.where(rows < 0, -np.inf, similarities), np.maximum(rows, 0)
 

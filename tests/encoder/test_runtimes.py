@@ -144,3 +144,14 @@ def test_threads_follow_a_containers_limits(tmp_path, monkeypatch, files, affini
     for name, content in files.items():
         (tmp_path / name).write_text(content)
     assert available_cpus(tmp_path) == cpus
+
+
+@pytest.mark.parametrize("cpus", [1, 2, 7])
+def test_packing_keeps_every_window_and_gives_every_core_a_run(monkeypatch, cpus):
+    monkeypatch.setenv("HYBRID_THREADS", str(cpus))
+    generator = np.random.default_rng(0)
+    for count in range(1, 70):
+        packs = compiled._packs(generator.integers(1, generator.choice([4, 256]), count).tolist())
+        assert sorted(position for pack in packs for position in pack) == list(range(count))
+        assert all(1 <= len(pack) <= compiled.SLOTS for pack in packs)
+        assert len(packs) >= min(cpus, count)
