@@ -80,9 +80,9 @@ class CompiledNetwork:
 
     def states(self, windows: Sequence[np.ndarray], *, pooled: bool) -> Iterator[np.ndarray]:
         for batch in batched(windows, WINDOWS_IN_FLIGHT):
-            # Collected before yielding: a busy caller would hold the interpreter lock against the workers.
             packs = _packs([len(window) for window in batch])
             runs = self._workers.map(partial(self._run, pooled=pooled), ([batch[at] for at in pack] for pack in packs))
+            # Collected before yielding: a busy caller would hold the interpreter lock against the workers.
             states = dict(zip(chain.from_iterable(packs), chain.from_iterable(runs), strict=True))
             yield from (states[position] for position in range(len(batch)))
 

@@ -17,20 +17,20 @@ CLEAR_GAIN = 0.03
 def fit_threshold(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
     """Half the reachable F1: optimal for calibrated scores, and steadier than the best-scoring threshold.
 
-    That one serves only where it is clearly better, as after training on rebalanced data, which skews the scores.
+    The latter serves only where it is clearly better, as after training on rebalanced data, which skews the scores.
     """
-
-    def f1_at(threshold: float) -> float:
-        return score(task, gold, decode(task, scores, threshold)).f1
-
-    reachable, best = max((f1_at(value), float(value)) for value in CURVE_THRESHOLDS[::4])
+    reachable, best = max((_f1_at(task, gold, scores, value), float(value)) for value in CURVE_THRESHOLDS[::4])
     steady = round(max(reachable / 2, LOWEST_THRESHOLD), 3)
     noise = 1 / np.sqrt(max(gold.sum(), 1))
-    return best if reachable - f1_at(steady) > CLEAR_GAIN + noise else steady
+    return best if reachable - _f1_at(task, gold, scores, steady) > CLEAR_GAIN + noise else steady
 
 
 def tuned_f1(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
-    return score(task, gold, decode(task, scores, fit_threshold(task, gold, scores))).f1
+    return _f1_at(task, gold, scores, fit_threshold(task, gold, scores))
+
+
+def _f1_at(task: Task, gold: np.ndarray, scores: np.ndarray, threshold: float) -> float:
+    return score(task, gold, decode(task, scores, threshold)).f1
 
 
 def fit_tuning(

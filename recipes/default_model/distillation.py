@@ -1,4 +1,4 @@
-"""The last pass of `fast`: it learns what the whole ensemble makes of memes, and of texts that none of them saw."""
+"""Examples whose targets come, in part or in whole, from a teacher's scores."""
 
 import random
 from collections.abc import Iterable, Iterator

@@ -86,9 +86,8 @@ def train_fast(corpora: Corpora, by_source: dict[str, list[Example]], teacher: A
 
 
 def finish(corpora: Corpora, by_source: dict[str, list[Example]], adapter: Adapter, checkpoint: Path) -> Adapter:
-    trainer = Trainer([MEMES, NEWS], adapter.base_model(), FINISHING_SETTINGS, adapter)
-    finished = trainer.fit(mix(by_source, FINISHING_PASSES), validation(corpora), checkpoint)
-    return replace(finished, training={**adapter.training, "finishing": finished.training})
+    examples = mix(by_source, FINISHING_PASSES)
+    return _train_further(corpora, adapter, "finishing", examples, FINISHING_SETTINGS, checkpoint)
 
 
 def distil(
@@ -96,6 +95,14 @@ def distil(
 ) -> Adapter:
     taught = with_taught_memes(by_source, teacher, ENSEMBLE_SHARE)
     taught["teacher-labelled"] = teacher_labelled(by_source, teacher)
-    trainer = Trainer([MEMES, NEWS], adapter.base_model(), DISTILLING_SETTINGS, adapter)
-    distilled = trainer.fit(mix(taught, DISTILLING_PASSES), validation(corpora), runs / "distilled-checkpoint")
-    return replace(distilled, training={**adapter.training, "distilling": distilled.training})
+    examples = mix(taught, DISTILLING_PASSES)
+    return _train_further(corpora, adapter, "distilling", examples, DISTILLING_SETTINGS, runs / "distilled-checkpoint")
+
+
+def _train_further(
+    corpora: Corpora, adapter: Adapter, name: str, examples: list[Example], settings: TrainingSettings, checkpoint: Path
+) -> Adapter:
+    """The pass is recorded under `name`, beside the record of the earlier ones."""
+    trainer = Trainer([MEMES, NEWS], adapter.base_model(), settings, adapter)
+    trained = trainer.fit(examples, validation(corpora), checkpoint)
+    return replace(trained, training={**adapter.training, name: trained.training})
