@@ -83,7 +83,7 @@ class Assembly:
 
     def encoder(self, folder: Path) -> Ensemble:
         if folder not in self._encoders:
-            adapter, partners = Adapter.load(folder), shipped.partners(folder)
+            adapter, partners = Adapter.load(folder), shipped.partners(folder, self.task)
             self._encoders[folder] = Ensemble(adapter, self.task, folder, partners, cache=self._cache)
         return self._encoders[folder]
 

@@ -27,11 +27,12 @@ def adapter_folder(preset: str) -> Path:
     return PRETRAINED / preset
 
 
-def partners(folder: Path) -> list[Partner]:
+def partners(folder: Path, task: Task) -> list[Partner]:
     """The adapters whose scores are averaged with those of the one in `folder`. Only `best` has any."""
     if folder != adapter_folder("best"):
         return []
-    return [Partner(Adapter.load(adapter_folder("fast"))), Partner(Adapter.load(ENGLISH_ADAPTER), english_only=True)]
+    fast = Partner(Adapter.load(adapter_folder("fast")))
+    return [fast, Partner(Adapter.load(ENGLISH_ADAPTER), english_only=True)] if task.name == "memes" else [fast]
 
 
 def index_folder(task: Task) -> Path:

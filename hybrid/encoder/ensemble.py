@@ -20,16 +20,14 @@ class Partner:
 
 
 class Ensemble(Encoder):
-    """The leading adapter gives the tuning and the highlights. A partner with no head for the task sits out."""
+    """The leading adapter gives the tuning and the highlights."""
 
     def __init__(
         self, adapter: Adapter, task: Task, folder: Path, partners: Sequence[Partner], *, cache: bool = True
     ) -> None:
         super().__init__(adapter, task, folder, cache=cache)
         self._partners = [
-            (Encoder(partner.adapter, task, folder, cache=cache), partner.english_only)
-            for partner in partners
-            if task.name in partner.adapter.heads
+            (Encoder(partner.adapter, task, folder, cache=cache), partner.english_only) for partner in partners
         ]
         if self._partners:
             self.identity = fingerprint(self.identity, [(encoder.identity, only) for encoder, only in self._partners])

@@ -22,10 +22,10 @@ VECTORS, COMPRESSED = "vectors.safetensors", "compressed.faiss"
 USE_FAISS = sys.platform != "darwin"
 
 
-def _faiss(*, threaded: bool = True) -> Any:
+def _faiss() -> Any:
     import faiss
 
-    faiss.omp_set_num_threads(available_cpus() if threaded else 1)
+    faiss.omp_set_num_threads(available_cpus())
     return faiss
 
 
@@ -76,7 +76,7 @@ class VectorSearch:
             return self._search_with_numpy(queries, k)
         index = self._on_gpus if k <= LARGEST_GPU_K else self._on_cpu
         # FAISS's threads spin for a while after a search, on cores that the encoder needs.
-        _faiss(threaded=len(queries) * self.size > LARGEST_SERIAL_SEARCH)
+        _faiss().omp_set_num_threads(available_cpus() if len(queries) * self.size > LARGEST_SERIAL_SEARCH else 1)
         similarities, rows = index.search(np.ascontiguousarray(queries, np.float32), k)
         return np.where(rows < 0, -np.inf, similarities), np.maximum(rows, 0)
 

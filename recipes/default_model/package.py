@@ -55,7 +55,7 @@ def ship(corpora: Corpora, adapter: Adapter, folder: Path) -> None:
     """An adapter's partners must be shipped before it."""
     embedder = Embedder(shipped.embedder_folder())
     for task in map(load_task, adapter.heads):
-        encoder = Ensemble(adapter, task, folder, shipped.partners(folder))
+        encoder = Ensemble(adapter, task, folder, shipped.partners(folder, task))
         index = StoredIndex.load(shipped.index_folder(task), task, embedder).index
         adapter = tune_adapter(encoder, validation_records(corpora, task), embedder, index)
     replace(adapter, research_only=True).save(folder)

@@ -14,7 +14,7 @@ BEST, FAST = shipped.adapter_folder("best"), shipped.adapter_folder("fast")
 
 
 def ensemble(folder, task):
-    return Ensemble(Adapter.load(folder), load_task(task), folder, shipped.partners(folder))
+    return Ensemble(Adapter.load(folder), load_task(task), folder, shipped.partners(folder, load_task(task)))
 
 
 def alone(folder, task):
