@@ -17,7 +17,7 @@ from hybrid.storage.workspace import ALL_LANGUAGES
 from hybrid.taxonomy import Task
 from hybrid.training.thresholds import fit_threshold
 from recipes.command import corpus_parser
-from recipes.corpora import MEMES, NEWS, NEWS_FOLDERS, Corpora, as_memes, joined, model_written
+from recipes.corpora import MEMES, NEWS, NEWS_FOLDERS, Corpora, joined, model_written
 
 CALIBRATION_TEXTS = 50
 DRAWS = 30
@@ -99,20 +99,18 @@ def main() -> None:
     parser.add_argument("--preset", default="fast")
     arguments = parser.parse_args()
     corpora, preset = arguments.corpora, arguments.preset
-    arabic, slavic = corpora.arabic("dev") + corpora.arabic("test"), corpora.slavic(held_out=True)
     with TemporaryDirectory() as empty:
         memes, news = (Detector.load(task, preset=preset, workspace=empty) for task in (MEMES, NEWS))
         report("memes, English dev", memes, corpora.memes("dev"))
         ablations(corpora, memes, preset)
         precision_and_plain_text(preset, Path(empty), MEMES, corpora.memes("dev"))
-        report("memes, 2021 dev and test", memes, corpora.memes_2021("dev") + corpora.memes_2021("test"))
-        report("memes, Arabic tweets", memes, [as_memes(row) for row in arabic if row.columns["type"] == "tweet"])
-        report("memes, Bulgarian debates", memes, [as_memes(row) for row in slavic if row.lang == "bg"])
+        for name, records in corpora.meme_stand_ins().items():
+            report(f"memes, {name}", memes, records)
         mean = np.mean([report(f"news, {lang} dev", news, corpora.news("dev", [lang])) for lang in NEWS_FOLDERS])
         print(f"news, mean of six: {100 * mean:.1f}")
         precision_and_plain_text(preset, Path(empty), NEWS, corpora.news("dev"))
-        report("news, ArAIEval", news, arabic)
-        report("news, Slavic", news, slavic)
+        report("news, ArAIEval", news, corpora.arabic("dev") + corpora.arabic("test"))
+        report("news, Slavic", news, corpora.slavic(held_out=True))
 
 
 main()

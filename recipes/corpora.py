@@ -107,6 +107,16 @@ class Corpora:
             for row in _json_lines(self.folder / "araieval2023" / f"task1B_{split}.jsonl")
         ]
 
+    def meme_stand_ins(self) -> dict[str, list[Record]]:
+        """Held-out texts of other communities, under the meme labels."""
+        arabic = self.arabic("dev") + self.arabic("test")
+        return {
+            "2021 memes": self.memes_2021("dev") + self.memes_2021("test"),
+            "Arabic tweets": [as_memes(record) for record in arabic if record.columns["type"] == "tweet"],
+            "Bulgarian debates": [as_memes(record) for record in self.slavic(held_out=True) if record.lang == "bg"],
+            "Model-written memes": model_written("local_check"),
+        }
+
     def _memes_as_published(self, split: str, lang: str) -> list[Record]:
         english = "dev_subtask1_en.json" if split == "dev" else f"{split}.json"
         name = english if lang == "en" else f"translated/{split}_{lang}.json"

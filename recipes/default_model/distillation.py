@@ -6,16 +6,52 @@ from dataclasses import replace
 
 import numpy as np
 
+from hybrid.encoder.adapter import Adapter
 from hybrid.encoder.encoder import Encoder
 from hybrid.taxonomy import Task
 from hybrid.text.cleaning import clean
 from hybrid.training.examples import Example, Target
-from recipes.corpora import MEMES
+from recipes.command import RUNS
+from recipes.corpora import MEMES, NEWS
+from recipes.runs import Sources
 
 LONGEST_PARAGRAPH_WORDS = 40
+# A share under one half keeps each target on its gold label's side.
+GUIDE_SHARE = 0.45
+TEACHER_SHARE = 0.8
 
 
-def softened(examples: list[Example], task: Task, teacher_scores: Iterable[np.ndarray], share: float) -> list[Example]:
+def guided_by(guide: Adapter, sources: Sources) -> Sources:
+    news = sources["other news"]
+    scores = Encoder(guide, NEWS, RUNS).scores([example.text for example in news])
+    guided = _with_softened_memes(sources, Encoder(guide, MEMES, RUNS), GUIDE_SHARE)
+    return guided | {"other news": _softened(news, NEWS, scores, GUIDE_SHARE)}
+
+
+def taught_by(teacher: Encoder, sources: Sources, *, splicings: int) -> Sources:
+    """On its own training memes a teacher mostly repeats the gold labels, so it is also asked about other texts."""
+    memes, paragraphs = ([example.text for example in sources[name]] for name in ("memes", "English news"))
+    texts = [text for seed in range(splicings) for text in _spliced(memes, seed)]
+    texts += [text for text in paragraphs if len(text.split()) <= LONGEST_PARAGRAPH_WORDS]
+    labelled = [
+        Example(text, {MEMES.name: Target(scores, np.ones_like(scores))})
+        for text, scores in zip(texts, teacher.scores(texts), strict=True)
+    ]
+    return _with_softened_memes(sources, teacher, TEACHER_SHARE) | {"teacher-labelled": labelled}
+
+
+def _with_softened_memes(sources: Sources, teacher: Encoder, share: float) -> Sources:
+    """A translation takes the teacher's view of its English original."""
+    memes, translated = sources["memes"], sources["translated memes"]
+    english = teacher.scores([example.text for example in memes])
+    by_id = {example.id: scores for example, scores in zip(memes, english, strict=True)}
+    return sources | {
+        "memes": _softened(memes, MEMES, english, share),
+        "translated memes": _softened(translated, MEMES, [by_id[example.id] for example in translated], share),
+    }
+
+
+def _softened(examples: list[Example], task: Task, teacher_scores: Iterable[np.ndarray], share: float) -> list[Example]:
     """The examples with `share` of each target taken from the teacher."""
     mixed = []
     for example, scores in zip(examples, teacher_scores, strict=True):
@@ -25,31 +61,9 @@ def softened(examples: list[Example], task: Task, teacher_scores: Iterable[np.nd
     return mixed
 
 
-def with_taught_memes(by_source: dict[str, list[Example]], teacher: Encoder, share: float) -> dict[str, list[Example]]:
-    """A translation takes the teacher's view of its English original."""
-    memes, translated = by_source["memes"], by_source["translated memes"]
-    english = teacher.scores([example.text for example in memes])
-    by_id = {example.id: scores for example, scores in zip(memes, english, strict=True)}
-    return by_source | {
-        "memes": softened(memes, MEMES, english, share),
-        "translated memes": softened(translated, MEMES, [by_id[example.id] for example in translated], share),
-    }
-
-
-def teacher_labelled(by_source: dict[str, list[Example]], teacher: Encoder) -> list[Example]:
-    """On its own training memes a teacher mostly repeats the gold labels, so it is asked about other texts."""
-    paragraphs = [example.text for example in by_source["English news"]]
-    short = [text for text in paragraphs if len(text.split()) <= LONGEST_PARAGRAPH_WORDS]
-    texts = [*_spliced([example.text for example in by_source["memes"]]), *short]
-    return [
-        Example(text, {MEMES.name: Target(scores, np.ones_like(scores))})
-        for text, scores in zip(texts, teacher.scores(texts), strict=True)
-    ]
-
-
-def _spliced(texts: list[str]) -> Iterator[str]:
+def _spliced(texts: list[str], seed: int) -> Iterator[str]:
     """The start of each meme, with the end of another."""
-    generator = random.Random(0)
+    generator = random.Random(seed)
     words = [clean(text).split(" ") for text in texts]
     for first, second in zip(words, generator.sample(words, len(words)), strict=True):
         end, start = (round(len(part) * generator.uniform(0.25, 0.75)) for part in (first, second))

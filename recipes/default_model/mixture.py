@@ -1,11 +1,11 @@
 """What the shipped encoders are trained and validated on."""
 
-import random
 from collections.abc import Sequence
 
 from hybrid.records import Record
 from hybrid.training.examples import Example, Target, examples_of, target_of
 from recipes.corpora import MEME_TRANSLATIONS, MEMES, NEWS, Corpora, as_memes, joined, model_written
+from recipes.runs import Sources
 
 # News rows also teach the memes head, as its only native text outside English, but their labels fit it loosely.
 NEWS_ON_MEMES_WEIGHT = 0.25
@@ -14,9 +14,10 @@ UNLABELLED_IN_ENGLISH_NEWS = ("Smears", "Glittering generalities (Virtue)", "Ad 
 JOININGS = 5
 
 
-def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict[str, list[Example]]:
+def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> Sources:
     translated = [record for lang in MEME_TRANSLATIONS for record in corpora.memes("train", lang)]
     news, plain = corpora.news("train"), model_written("plain_train")
+    community = [record for lang in MEME_TRANSLATIONS for record in model_written(f"community_memes_{lang}")]
     english = [record for record in plain if record.lang == "en"]
     english_plain = [*(record.text for record in english), *joined(english, 0), *joined(english, 1)]
     return {
@@ -24,6 +25,7 @@ def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict
         "translated memes": examples_of([*translated, *extra_translations], MEMES),
         "2021 memes": examples_of(corpora.memes_2021("training"), MEMES),
         "local memes": examples_of(model_written("local_memes"), MEMES),
+        "community memes": examples_of(community, MEMES),
         "English news": [_for_both(record) for record in news if record.lang == "en"],
         "other news": [_for_both(record) for record in news if record.lang != "en"],
         "Slavic": [_for_both(record) for record in corpora.slavic(held_out=False)],
@@ -32,16 +34,6 @@ def sources(corpora: Corpora, extra_translations: Sequence[Record] = ()) -> dict
         "English plain": [_plain(text) for text in english_plain],
         "long plain": [_plain(text) for seed in range(JOININGS) for text in joined(plain, seed)],
     }
-
-
-def mix(by_source: dict[str, list[Example]], passes: dict[str, float]) -> list[Example]:
-    """Each source as often as `passes` says; a fraction is a random sample."""
-    generator = random.Random(0)
-    mixed = []
-    for name, count in passes.items():
-        examples = by_source[name]
-        mixed += examples * int(count) + generator.sample(examples, int(len(examples) * (count % 1)))
-    return mixed
 
 
 def validation(corpora: Corpora) -> list[Example]:

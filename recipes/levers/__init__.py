@@ -1,0 +1,1 @@
+"""What each idea for more accuracy is worth."""
