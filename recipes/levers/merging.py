@@ -14,7 +14,7 @@ from recipes.levers.mixture import small_run
 from recipes.runs import Runs, Sources, Stage
 
 BRANCHES = ("Ethos", "Pathos", "Logos")
-PASSES = {"memes": 0.5, "translated memes": 0.05, "community memes": 0.3}
+PASSES = {"memes": 0.35, "translated memes": 0.03, "community memes": 0.2}
 
 
 def merging_levers(runs: Runs) -> list[Lever]:
