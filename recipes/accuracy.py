@@ -18,6 +18,7 @@ from hybrid.taxonomy import Task
 from hybrid.training.thresholds import fit_threshold
 from recipes.command import corpus_parser
 from recipes.corpora import MEMES, NEWS, NEWS_FOLDERS, Corpora, joined, model_written
+from recipes.shuffling import shuffled_f1
 
 CALIBRATION_TEXTS = 50
 DRAWS = 30
@@ -32,7 +33,7 @@ def report(name: str, detector: Detector, records: Sequence[Record]) -> float:
     gold, predicted = gold_of(task, records), decode(task, scores, detector.threshold)
     reached, (low, high) = score(task, gold, predicted), np.percentile(bootstrap_f1(task, gold, predicted), [2.5, 97.5])
     generator = np.random.default_rng(0)
-    shuffled = np.mean([score(task, gold, generator.permutation(predicted)).f1 for _ in range(DRAWS)])
+    shuffled = shuffled_f1(task, gold, predicted, generator)
     gains = []
     for _ in range(DRAWS):
         local, rest = np.split(generator.permutation(len(gold)), [CALIBRATION_TEXTS])

@@ -11,9 +11,9 @@ from recipes.corpora import NEWS, NEWS_FOLDERS, Corpora
 from recipes.levers.comparison import HeldOut, mean_of
 from recipes.levers.mixture import SETTINGS, memes_only_run
 from recipes.runs import Runs, Stage
+from recipes.shuffling import shuffled_f1
 
 PARAGRAPHS = 3600
-SHUFFLES = 30
 
 
 def print_languages(corpora: Corpora, runs: Runs) -> None:
@@ -25,8 +25,7 @@ def print_languages(corpora: Corpora, runs: Runs) -> None:
         own, rest = (HeldOut(NEWS, corpora.news("validation", langs)) for langs in ([lang], others))
         unseen = _news_run(corpora, f"without-{lang}", others, start)
         before, after = (_predicted(adapter, own, tuned_on=rest) for adapter in (seen, unseen))
-        generator = np.random.default_rng(0)
-        shuffled = np.mean([score(NEWS, own.gold, generator.permutation(after)).f1 for _ in range(SHUFFLES)])
+        shuffled = shuffled_f1(NEWS, own.gold, after, np.random.default_rng(0))
         print(
             f"| {lang} | {100 * score(NEWS, own.gold, before).f1:.1f} | {100 * score(NEWS, own.gold, after).f1:.1f} "
             f"| {own.change(before, after)} | {100 * constant_f1(NEWS, own.gold):.1f} | {100 * shuffled:.1f} |",
