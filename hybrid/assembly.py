@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hybrid import shipped
-from hybrid.calibration import load_offsets
+from hybrid.calibration import load_calibration
 from hybrid.encoder.adapter import Adapter
 from hybrid.encoder.ensemble import Ensemble
 from hybrid.errors import InputError
@@ -53,7 +53,7 @@ class Assembly:
         for lang in sorted({ALL_LANGUAGES, *self.adapters, *self.calibrations}):
             if scorer := self.scorer(lang):
                 folder = self.calibrations.get(lang) or self.calibrations.get(ALL_LANGUAGES)
-                scorers[lang] = replace(scorer, offsets=load_offsets(folder, scorer)) if folder else scorer
+                scorers[lang] = replace(scorer, calibration=load_calibration(folder, scorer)) if folder else scorer
         if not scorers:
             raise self.nothing_to_predict_with()
         return scorers

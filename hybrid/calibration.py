@@ -1,4 +1,4 @@
-"""Shifts each node's score to suit a community, from a few of its labelled texts."""
+"""Shifts each node's score and the threshold to suit a community, from a few of its labelled texts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,11 +14,23 @@ from hybrid.scorer import Scorer
 from hybrid.storage.artefact import load_artefact, save_artefact
 from hybrid.storage.texts import TEXTS, StoredTexts, dump_texts
 from hybrid.taxonomy import Task
+from hybrid.training.thresholds import LOWEST_THRESHOLD
+from hybrid.tuning import Calibration
 
 # Before any text is seen, a node's offset is thought to be 0 with this spread, in logits.
 OFFSET_SPREADS = (0.1, 0.2, 0.35, 0.5, 0.75, 1.0, 1.5)
 NEWTON_STEPS = 12
 FOLDS = 10
+# The model's own threshold counts as much as this many texts with a label.
+THRESHOLD_WEIGHT = 15
+
+
+def fit_calibration(task: Task, truth: np.ndarray, scores: np.ndarray, threshold: float) -> Calibration:
+    """The threshold moves towards half the local F1. Where the model is weak, offsets alone leave too few labels."""
+    shifted = Calibration(fit_offsets(truth, scores), threshold)
+    local = max(score(task, truth, decode(task, shifted.shift(scores), threshold)).f1 / 2, LOWEST_THRESHOLD)
+    moved = np.average([threshold, local], weights=[THRESHOLD_WEIGHT, truth.any(axis=1).sum()])
+    return Calibration(shifted.offsets, round(float(moved), 3))
 
 
 def fit_offsets(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -37,13 +49,14 @@ def fit_offsets(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 
 def cross_validate(task: Task, truth: np.ndarray, scores: np.ndarray, groups: Sequence[str], threshold: float) -> float:
-    """The F1 when each text is shifted by offsets fitted without it and its translations."""
+    """The F1 when each text is decoded by a calibration fitted without it and its translations."""
     folds = np.unique(groups, return_inverse=True)[1] % FOLDS
-    shifted = scores.copy()
+    predicted = np.zeros_like(truth)
     for fold in np.unique(folds):
         held = folds == fold
-        shifted[held] = sigmoid(logit(scores[held]) + fit_offsets(truth[~held], scores[~held]))
-    return score(task, truth, decode(task, shifted, threshold)).f1
+        calibration = fit_calibration(task, truth[~held], scores[~held], threshold)
+        predicted[held] = decode(task, calibration.shift(scores[held]), calibration.threshold)
+    return score(task, truth, predicted).f1
 
 
 def truth_and_scores(records: Sequence[Record], scorer: Scorer) -> tuple[np.ndarray, np.ndarray]:
@@ -51,14 +64,20 @@ def truth_and_scores(records: Sequence[Record], scorer: Scorer) -> tuple[np.ndar
     return truth, scorer.read([record.text for record in records], hide_copies=True).scores
 
 
-def save_calibration(folder: Path, records: Sequence[Record], scorer: Scorer, offsets: np.ndarray) -> None:
-    settings = {"model": scorer.identity, "taxonomy": scorer.task.fingerprint, "offsets": offsets.tolist()}
+def save_calibration(folder: Path, records: Sequence[Record], scorer: Scorer, calibration: Calibration) -> None:
+    settings = {
+        "model": scorer.identity,
+        "taxonomy": scorer.task.fingerprint,
+        "offsets": calibration.offsets.tolist(),
+        "threshold": calibration.threshold,
+    }
     save_artefact(folder, "calibration", settings, {TEXTS: dump_texts(records)})
 
 
-def load_offsets(folder: Path, scorer: Scorer) -> np.ndarray:
-    stored = load_artefact(folder, "calibration")
+def load_calibration(folder: Path, scorer: Scorer) -> Calibration:
+    stored, usual = load_artefact(folder, "calibration"), scorer.tuning.threshold
     if (stored.settings["model"], stored.settings["taxonomy"]) == (scorer.identity, scorer.task.fingerprint):
-        return np.array(stored.settings["offsets"])
+        return Calibration(np.array(stored.settings["offsets"]), stored.settings.get("threshold", usual))
     log.info("%s was fitted for another model, so it is fitted again from its texts.", folder)
-    return fit_offsets(*truth_and_scores(StoredTexts(stored.files[TEXTS], str(folder)), scorer))
+    truth, scores = truth_and_scores(StoredTexts(stored.files[TEXTS], str(folder)), scorer)
+    return fit_calibration(scorer.task, truth, scores, usual)

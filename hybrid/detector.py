@@ -63,9 +63,9 @@ class Detector:
         self.corrections = Corrections(self.workspace.corrections(self.task.name), self.task)
         self._embedder, self._translator = assembly.embedder, translator
         self._scorers = assembly.scorers()
-        self._thresholds = {key: scorer.threshold(precision) for key, scorer in self._scorers.items()}
+        self.thresholds = {key: scorer.threshold(precision) for key, scorer in self._scorers.items()}
         main = next(key for key in (lang, ALL_LANGUAGES, *self._scorers) if key in self._scorers)
-        self.tuning, self.threshold = self._scorers[main].tuning, self._thresholds[main]
+        self.tuning, self.threshold = self._scorers[main].tuning, self.thresholds[main]
         self._lock = threading.RLock()
         self._corrections_version: Hashable = object()
         self._corrected: dict[str, np.ndarray] = {}
@@ -145,8 +145,8 @@ class Detector:
 
     def identity(self) -> str:
         """Equal for two detectors that were loaded from the same model and workspace."""
-        parts = {key: (scorer.identity, scorer.offsets is not None) for key, scorer in self._scorers.items()}
-        return fingerprint(parts, self._thresholds, [(row.text, row.labels) for row in self.corrections.current()])
+        parts = {key: (scorer.identity, scorer.calibration is not None) for key, scorer in self._scorers.items()}
+        return fingerprint(parts, self.thresholds, [(row.text, row.labels) for row in self.corrections.current()])
 
     def _rows(self, records: Sequence[Record], explain: bool) -> list[_Row]:
         nothing = np.zeros(len(self.task.nodes), np.float32)
@@ -159,7 +159,7 @@ class Detector:
                     by_scorer[self._scorer_key(row.record)][row.record.text].append(row)
             for key, by_text in by_scorer.items():
                 for chunk in _chunks((copies[0].record for copies in by_text.values()), 1):
-                    self._score(self._scorers[key], self._thresholds[key], chunk, by_text, explain)
+                    self._score(self._scorers[key], self.thresholds[key], chunk, by_text, explain)
         return rows
 
     def _score(

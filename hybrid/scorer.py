@@ -7,13 +7,12 @@ import numpy as np
 
 from hybrid.encoder.encoder import TokenEvidence
 from hybrid.encoder.ensemble import Ensemble
-from hybrid.encoder.scoring import logit, sigmoid
 from hybrid.errors import InputError
 from hybrid.fusion import Voter, leading_neighbours
 from hybrid.records import Neighbour
 from hybrid.retriever.embedder import Embedder
 from hybrid.taxonomy import Task
-from hybrid.tuning import Tuning
+from hybrid.tuning import Calibration, Tuning
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Scorer:
-    """With no encoder, scores start from the first index's base rates. `identity` names all but the offsets."""
+    """With no encoder, scores start from the first index's base rates. `identity` omits the calibration."""
 
     task: Task
     encoder: Ensemble | None
@@ -35,7 +34,7 @@ class Scorer:
     voters: tuple[Voter, ...]
     tuning: Tuning
     identity: str = ""
-    offsets: np.ndarray | None = None
+    calibration: Calibration | None = None
 
     def read(
         self,
@@ -58,8 +57,8 @@ class Scorer:
         hits = [voter.index.nearest(vectors, hide_copies=hide_copies) for voter in voters]
         for voter, found in zip(self.voters, hits, strict=False):
             scores = voter.fuse(scores, found)
-        if self.offsets is not None:
-            scores = sigmoid(logit(scores) + self.offsets).astype(np.float32)
+        if self.calibration:
+            scores = self.calibration.shift(scores)
         if corrections:
             scores = corrections.fuse(scores, hits[-1])
         return Reading(scores, leading_neighbours(self.task, voters, hits, len(texts)) if explain else None, tokens)
@@ -67,7 +66,7 @@ class Scorer:
     def threshold(self, precision: float | None) -> float:
         """The usual threshold, or the lowest one that reached `precision` on validation data."""
         if precision is None:
-            return self.tuning.threshold
+            return (self.calibration or self.tuning).threshold
         for threshold, reached, _ in self.tuning.curve:
             if reached >= precision:
                 return threshold

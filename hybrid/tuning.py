@@ -1,6 +1,10 @@
-"""Everything that is fitted on validation data for one model and one task."""
+"""What is fitted on labelled texts for one model and one task."""
 
 from dataclasses import dataclass, field
+
+import numpy as np
+
+from hybrid.encoder.scoring import logit, sigmoid
 
 
 @dataclass(frozen=True)
@@ -29,3 +33,14 @@ class Tuning:
     @classmethod
     def from_dict(cls, stored: dict) -> "Tuning":
         return cls(**{**stored, "prior": stored["prior"] and PriorFit(**stored["prior"])})
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A community's offset for each node, in logits, and its threshold."""
+
+    offsets: np.ndarray
+    threshold: float
+
+    def shift(self, scores: np.ndarray) -> np.ndarray:
+        return sigmoid(logit(scores) + self.offsets).astype(np.float32)

@@ -8,9 +8,8 @@ import numpy as np
 
 from hybrid import Detector, Record
 from hybrid.assembly import Assembly
-from hybrid.calibration import fit_offsets
+from hybrid.calibration import fit_calibration
 from hybrid.decoder import decode
-from hybrid.encoder.scoring import logit, sigmoid
 from hybrid.evaluation.metrics import bootstrap_f1, calibration_error, constant_f1, score
 from hybrid.fusion import Voter
 from hybrid.storage.workspace import ALL_LANGUAGES
@@ -37,8 +36,8 @@ def report(name: str, detector: Detector, records: Sequence[Record]) -> float:
     gains = []
     for _ in range(DRAWS):
         local, rest = np.split(generator.permutation(len(gold)), [CALIBRATION_TEXTS])
-        shifted = sigmoid(logit(scores[rest]) + fit_offsets(gold[local], scores[local]))
-        after = score(task, gold[rest], decode(task, shifted, detector.threshold))
+        calibration = fit_calibration(task, gold[local], scores[local], detector.threshold)
+        after = score(task, gold[rest], decode(task, calibration.shift(scores[rest]), calibration.threshold))
         gains.append(after.f1 - score(task, gold[rest], predicted[rest]).f1)
     print(
         f"{name} ({len(gold)}): F1 {100 * reached.f1:.1f} [{100 * low:.1f}, {100 * high:.1f}], "

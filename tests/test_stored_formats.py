@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 
 from hybrid import Detector, Record
+from hybrid.assembly import Assembly
+from hybrid.calibration import load_calibration
 from hybrid.llm.stored_weights import load_weight
+from hybrid.storage.artefact import load_artefact, save_artefact
+from hybrid.storage.workspace import Workspace
+from hybrid.taxonomy import load_task
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -33,6 +38,15 @@ def test_the_calibration_still_shifts_its_language(workspace):
     shifted, usual = detector.scores([Record(1, text, lang="bg"), Record(2, text, lang="en")])
     column = detector.task.column[workspace["calibrated"]["label"]]
     assert shifted[column] > 1.5 * usual[column]
+
+
+def test_a_calibration_with_no_threshold_of_its_own_keeps_the_models(workspace):
+    folder, scorer = Path("calibrations/memes/bg"), Assembly(load_task("memes"), Workspace.open(None)).scorer("bg")
+    stored = load_artefact(folder, "calibration")
+    save_artefact(folder, "calibration", stored.settings | {"model": scorer.identity}, stored.files)
+    calibration = load_calibration(folder, scorer)
+    assert calibration.offsets.tolist() == stored.settings["offsets"]
+    assert calibration.threshold == stored.settings.get("threshold", scorer.tuning.threshold)
 
 
 def test_the_adapter_still_gives_its_scores(workspace):

@@ -26,7 +26,7 @@ def calibrate(
 ) -> None:
     """Fit the decoder to a few labelled local texts or, with --llm, fit that LLM's weight."""
     from hybrid.assembly import Assembly
-    from hybrid.calibration import cross_validate, fit_offsets, save_calibration, truth_and_scores
+    from hybrid.calibration import cross_validate, fit_calibration, save_calibration, truth_and_scores
     from hybrid.decoder import decode
     from hybrid.detector import Detector
     from hybrid.evaluation.metrics import score
@@ -55,6 +55,6 @@ def calibrate(
     before = score(loaded, truth, decode(loaded, scores, threshold)).f1
     after = cross_validate(loaded, truth, scores, [str(record.id) for record in records], threshold)
     target = folder.calibration(loaded.name, lang)
-    save_calibration(target, records, scorer, fit_offsets(truth, scores))
+    save_calibration(target, records, scorer, fit_calibration(loaded, truth, scores, threshold))
     print(f"{loaded.metric} F1 on {len(records)} texts: {before:.3f} before, {after:.3f} after (cross-validated).")
     print(f"Saved in {target}; remove that folder to undo it.")

@@ -29,9 +29,7 @@ def info(
         )
         lines[f"device ({lang})"] = f"{encoder.runtime if encoder else 'CPU'}; {available_cpus()} CPU threads"
         lines[f"index ({lang})"] = indexes or "none"
-        lines[f"decoder ({lang})"] = f"threshold {scorer.tuning.threshold}" + ", calibrated" * (
-            scorer.offsets is not None
-        )
+        lines[f"decoder ({lang})"] = f"threshold {scorer.threshold(None)}" + ", calibrated" * bool(scorer.calibration)
     cached = sum(path.stat().st_size for path in cache_folder().rglob("*") if path.is_file())
     lines["workspace"] = f"{assembly.workspace.root.resolve()}, with {len(corrections)} corrections"
     lines["cache"] = f"{cache_folder()}, {cached / 1e6:,.0f} MB"

@@ -16,6 +16,7 @@ def describe(detector: "Detector") -> dict[str, Any]:
         "metric": task.metric,
         "output_ancestors": task.output_ancestors,
         "threshold": detector.threshold,
+        "language_thresholds": {lang: own for lang, own in detector.thresholds.items() if own != detector.threshold},
         "measured_threshold": tuning.threshold,
         "curve": tuning.curve,
         "labels": [{**_describe_label(task, node), "measured": tuning.per_label.get(node)} for node in task.nodes],

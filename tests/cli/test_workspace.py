@@ -123,4 +123,7 @@ def test_calibration_shifts_its_language_and_is_refitted_for_another_model(hybri
     before, after = detector.scores(texts), Detector.load().scores(texts)
     assert after[0, slogans] > 2 * before[0, slogans]
     assert after[1] == pytest.approx(before[1], abs=1e-6)
+    thresholds = Detector.load().thresholds
+    assert thresholds["bg"] > thresholds["all"] == detector.threshold
+    assert f"threshold {thresholds['bg']}, calibrated" in hybrid("info").out
     assert "fitted again" in hybrid("predict", "bg.jsonl", "--preset", "best").err

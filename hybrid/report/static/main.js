@@ -1,6 +1,6 @@
 // Starts the report, and redraws it whenever a filter changes.
 import { button, byId, debounced, el, fill } from "../../web/static/shared/dom.js";
-import { number, percent } from "../../web/static/shared/format.js";
+import { number, percent, thresholdsInUse } from "../../web/static/shared/format.js";
 import { addBreakdowns } from "./breakdown.js";
 import { readReport, tally } from "./data.js";
 import { drawTechniques, measurementNote } from "./techniques.js";
@@ -83,7 +83,7 @@ function setUpControls() {
 }
 
 setUpControls();
-byId("model").textContent = ` with the ${report.task.name} model, at a threshold of ${percent(report.task.threshold)}.`;
+byId("model").textContent = ` with the ${report.task.name} model, at a threshold of ${thresholdsInUse(report.task)}.`;
 byId("measurement").textContent = measurementNote(report.task);
 redraw();
 byId("loading").remove();

@@ -1,6 +1,6 @@
 // The chart of techniques, each beside its measured precision and recall.
 import { bar, button, byId, el, fill, keepingFocus } from "../../web/static/shared/dom.js";
-import { breakable, number, percent } from "../../web/static/shared/format.js";
+import { breakable, number, percent, thresholdsInUse } from "../../web/static/shared/format.js";
 
 const FEW_EXAMPLES = 20;
 const HEADINGS = [
@@ -67,14 +67,17 @@ function measuredCells(measured) {
   ];
 }
 
-export function measurementNote({ labels, threshold, measured_threshold: measuredAt }) {
-  if (!labels.some((label) => label.measured)) return "Precision and recall have not been measured for this model.";
-  const moved = `They hold for a threshold of ${percent(measuredAt)}, whereas this report uses ${percent(threshold)}. `;
+export function measurementNote(task) {
+  const [measuredAt, used] = [percent(task.measured_threshold), thresholdsInUse(task)];
+  if (!task.labels.some((label) => label.measured)) {
+    return "Precision and recall have not been measured for this model.";
+  }
+  const moved = `They hold for a threshold of ${measuredAt}, whereas this report uses ${used}. `;
   return (
     "Precision is how often the label was right, and recall how much of the technique it caught. Both were measured on " +
     "the model's validation data, not on these texts, and may be lower in another language or topic. " +
     "A technique with little recall is missed more often than found, so a low count does not show that it is absent. " +
-    (percent(measuredAt) === percent(threshold) ? "" : moved) +
+    (measuredAt === used ? "" : moved) +
     `“Measured on” counts the validation texts with the technique; figures from under ${FEW_EXAMPLES} are in italics.`
   );
 }

@@ -1,6 +1,6 @@
 // Trades precision against recall. The server decodes again at the chosen threshold.
 import { byId, debounced, el, fill } from "../shared/dom.js";
-import { percent } from "../shared/format.js";
+import { percent, thresholdsInUse } from "../shared/format.js";
 import { publish, state, subscribe } from "./state.js";
 
 const UNMEASURED = Array.from({ length: 19 }, (_, step) => [(step + 1) / 20]);
@@ -51,7 +51,8 @@ function describeStop() {
           " of the techniques (recall).",
           state.task.metric === "hierarchical" && " Families count too.",
         ];
-  fill(byId("trade-off"), "Labels need a score of ", strong(state.threshold ?? state.task.threshold), ". ", measured);
-  slider.setAttribute("aria-valuetext", `score of ${percent(state.threshold ?? state.task.threshold)}`);
+  const needed = state.threshold === null ? thresholdsInUse(state.task) : percent(state.threshold);
+  fill(byId("trade-off"), "Labels need a score of ", el("strong", {}, needed), ". ", measured);
+  slider.setAttribute("aria-valuetext", `score of ${needed}`);
   byId("reset-slider").hidden = state.threshold === null;
 }

@@ -22,3 +22,11 @@ const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
 export function languageName(code) {
   return /^[a-z]{2,3}$/.test(code) ? LANGUAGE_NAMES.of(code) : code;
 }
+
+/** A task's threshold, and that of each language whose adapter or calibration gives it another. */
+export function thresholdsInUse({ threshold, language_thresholds: others }) {
+  const named = Object.entries(others).map(
+    ([lang, own]) => `${lang === "all" ? "others" : languageName(lang)}: ${percent(own)}`,
+  );
+  return percent(threshold) + (named.length ? ` (${named.join(", ")})` : "");
+}
