@@ -24,6 +24,8 @@ class Stage:
     passes: dict[str, float]
     settings: TrainingSettings
     tasks: tuple[Task, ...] = (MEMES, NEWS)
+    # The lowest layers that stay as they are, so that no gradient has to pass through them.
+    frozen_layers: int = 0
 
     def mix(self, sources: Sources) -> list[Example]:
         generator = random.Random(self.settings.seed)
@@ -47,9 +49,10 @@ class Runs:
             earlier = start if isinstance(start, Adapter) else None
             base = start.base_model() if isinstance(start, Adapter) else fetch_model(start)
             held_out = [row for row in self.validation if any(task.name in row.targets for task in stage.tasks)]
-            trained = Trainer(stage.tasks, base, stage.settings, earlier).fit(
-                stage.mix(change(self.sources)), held_out, RUNS / f"{name}-checkpoint"
-            )
+            trainer = Trainer(stage.tasks, base, stage.settings, earlier)
+            if stage.frozen_layers:
+                trainer.model.backbone.encoder.layer[: stage.frozen_layers].requires_grad_(False)
+            trained = trainer.fit(stage.mix(change(self.sources)), held_out, RUNS / f"{name}-checkpoint")
             record = earlier.training | {name: trained.training} if earlier else trained.training
             replace(trained, training=record).save(RUNS / name)
         return Adapter.load(RUNS / name)

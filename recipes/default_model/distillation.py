@@ -22,10 +22,12 @@ TEACHER_SHARE = 0.8
 
 
 def guided_by(guide: Adapter, sources: Sources) -> Sources:
-    news = sources["other news"]
-    scores = Encoder(guide, NEWS, RUNS).scores([example.text for example in news])
     guided = _with_softened_memes(sources, Encoder(guide, MEMES, RUNS), GUIDE_SHARE)
-    return guided | {"other news": _softened(news, NEWS, scores, GUIDE_SHARE)}
+    return _with_softened_news(guided, ["other news"], Encoder(guide, NEWS, RUNS), GUIDE_SHARE)
+
+
+def taught_news_by(teacher: Encoder, sources: Sources) -> Sources:
+    return _with_softened_news(sources, ["English news", "other news", "Slavic", "Arabic"], teacher, TEACHER_SHARE)
 
 
 def taught_by(teacher: Encoder, sources: Sources, *, splicings: int) -> Sources:
@@ -48,6 +50,13 @@ def _with_softened_memes(sources: Sources, teacher: Encoder, share: float) -> So
     return sources | {
         "memes": _softened(memes, MEMES, english, share),
         "translated memes": _softened(translated, MEMES, [by_id[example.id] for example in translated], share),
+    }
+
+
+def _with_softened_news(sources: Sources, names: list[str], teacher: Encoder, share: float) -> Sources:
+    return sources | {
+        name: _softened(sources[name], NEWS, teacher.scores([example.text for example in sources[name]]), share)
+        for name in names
     }
 
 

@@ -1,7 +1,7 @@
 """How much of each source every training stage reads, and with what settings."""
 
 from hybrid.training.settings import TrainingSettings
-from recipes.corpora import MEMES
+from recipes.corpora import MEMES, NEWS
 from recipes.runs import Stage
 
 BEST = Stage(
@@ -75,4 +75,27 @@ BEST_TAUGHT = Stage(
         "Arabic": 0.4,
     },
     TrainingSettings(epochs=1, rate=3e-4),
+)
+NEWS_TEACHER = Stage(
+    {"English news": 0.6, "other news": 1.3, "Slavic": 0.8, "Arabic": 1, "plain": 0.5},
+    TrainingSettings(epochs=1, checks_per_epoch=2, rate=4e-4),
+    (NEWS,),
+    frozen_layers=6,
+)
+NEWS_TAUGHT = Stage(
+    {
+        "English news": 0.6,
+        "other news": 1,
+        "Slavic": 0.6,
+        "Arabic": 0.7,
+        "memes": 1,
+        "teacher-labelled": 0.1,
+        "translated memes": 0.3,
+        "2021 memes": 1,
+        "local memes": 0.5,
+        "community memes": 0.5,
+        "plain": 1,
+        "long plain": 0.6,
+    },
+    TrainingSettings(epochs=1, rate=4e-4),
 )

@@ -23,7 +23,7 @@ def main() -> None:
     runs, sets = Runs(sources(corpora), validation(corpora)), held_out_sets(corpora)
     presets = [Adapter.load(shipped.adapter_folder(preset)) for preset in shipped.PRESETS]
     parts = {
-        "stages": lambda: print_table(stage_levers(), sets),
+        "stages": lambda: print_table(stage_levers(runs), sets),
         "mixture": lambda: print_table(mixture_levers(runs), sets),
         "merging": lambda: print_table(merging_levers(runs), sets),
         "fusion": lambda: print_table(fusion_levers(corpora, sets["English memes"], presets), sets),
