@@ -133,12 +133,17 @@ class Detector:
         for chunk in _chunks(records, scale):
             rows = self._rows(chunk, explain)
             if self.cascade:
-                self._second_opinion([row for row in rows if not row.settled], threshold or self.threshold)
+                self._second_opinion([row for row in rows if not row.settled], threshold)
             yield from self._results(rows, explain, threshold)
 
     def scores(self, records: Sequence[Record]) -> np.ndarray:
         """The fused texts x nodes matrix, before any LLM. Its columns are `task.nodes`."""
-        return np.array([row.scores for row in self._rows(records, False)]).reshape(-1, len(self.task.nodes))
+        return self.scores_and_thresholds(records)[0]
+
+    def scores_and_thresholds(self, records: Sequence[Record]) -> tuple[np.ndarray, np.ndarray]:
+        """`scores`, and a column of thresholds: a language with its own adapter or calibration has its own."""
+        rows = self._rows(records, False)
+        return np.array([row.scores for row in rows]).reshape(-1, len(self.task.nodes)), _thresholds(rows)
 
     def neighbours(self, records: Sequence[Record]) -> list[list[Neighbour]]:
         return [row.neighbours or [] for row in self._rows(records, True)]
@@ -197,10 +202,10 @@ class Detector:
             self._correction_voter = Voter(index, CORRECTION_FIT) if index else None
             self._corrections_version = version
 
-    def _second_opinion(self, rows: list[_Row], threshold: float) -> None:
+    def _second_opinion(self, rows: list[_Row], threshold: float | None) -> None:
         if rows:
-            scores = np.array([row.scores for row in rows])
-            scores, statuses = self.cascade.revise([row.record for row in rows], scores, threshold, self.neighbours)
+            records, scores = [row.record for row in rows], np.array([row.scores for row in rows])
+            scores, statuses = self.cascade.revise(records, scores, threshold or _thresholds(rows), self.neighbours)
             for row, revised, status in zip(rows, scores, statuses, strict=True):
                 row.scores, row.status = revised, "; ".join(filter(None, [row.status, status])) or None
 
@@ -208,12 +213,16 @@ class Detector:
         if threshold is not None and not 0 < threshold <= 1:
             raise InputError(f"the threshold must lie above 0 and at most 1, not {threshold}")
         scores = cap_by_parents(self.task, np.array([row.scores for row in rows]))
-        chosen = decode(self.task, scores, threshold or np.array([[row.threshold] for row in rows]))
+        chosen = decode(self.task, scores, threshold or _thresholds(rows))
         for row, own_scores, own in zip(rows, scores, chosen, strict=True):
             result = Result(row.record, self.task.names(own), row.status)
             if explain:
                 result = explained(self.task, result, own_scores, row.neighbours, row.tokens)
             yield result, own_scores
+
+
+def _thresholds(rows: list[_Row]) -> np.ndarray:
+    return np.array([row.threshold for row in rows])[:, None]
 
 
 def _as_record(text: str | Record, number: int) -> Record:

@@ -60,19 +60,19 @@ class Cascade:
         return cls(Labeller(task, backend, workspace, cache=cache), budget, EQUAL_WEIGHT if weight is None else weight)
 
     def revise(
-        self, records: Sequence[Record], scores: np.ndarray, threshold: float, neighbours: FindNeighbours
+        self, records: Sequence[Record], scores: np.ndarray, thresholds: np.ndarray | float, neighbours: FindNeighbours
     ) -> tuple[np.ndarray, list[str | None]]:
         """New scores, and a status for each text. One that was not asked about, or failed, keeps its scores."""
         if self.weight == 0:
             return scores, [None] * len(records)
-        opinions = self.consult(records, scores, threshold, neighbours)
+        opinions = self.consult(records, scores, thresholds, neighbours)
         return opinions.fused(scores, self.weight), opinions.statuses
 
     def consult(
-        self, records: Sequence[Record], scores: np.ndarray, threshold: float, neighbours: FindNeighbours
+        self, records: Sequence[Record], scores: np.ndarray, thresholds: np.ndarray | float, neighbours: FindNeighbours
     ) -> Opinions:
         worded = np.flatnonzero([bool(record.text.strip()) for record in records])
-        rows = worded[top_share(expected_gain(self.labeller.task, scores[worded], threshold), self.budget)]
+        rows = worded[top_share(expected_gain(self.labeller.task, scores, thresholds)[worded], self.budget)]
         chosen = [records[row] for row in rows]
         labels, failures = self.labeller.label(
             [record.text for record in chosen], neighbours(chosen) if chosen else [], scores[rows], out_of=len(records)

@@ -15,7 +15,7 @@ def blend(scores: np.ndarray, opinions: np.ndarray, weight: float) -> np.ndarray
     return np.asarray((1 - weight) * scores + weight * opinions, scores.dtype)
 
 
-def expected_gain(task: Task, scores: np.ndarray, threshold: float) -> np.ndarray:
+def expected_gain(task: Task, scores: np.ndarray, threshold: np.ndarray | float) -> np.ndarray:
     """What each text's F1 stands to gain from a right answer, if the scores are probabilities.
 
     At the best threshold t, a missed label costs 1 - t and a false one t. A false label counts only where the

@@ -24,4 +24,4 @@ def distinct_unlabelled(records: Sequence[Record], corrections: Corrections) -> 
 
 def uncertainty(detector: "Detector", records: Sequence[Record]) -> list[float]:
     """The measure by which texts are picked for an LLM's second opinion serves a person's as well."""
-    return list(expected_gain(detector.task, detector.scores(records), detector.threshold))
+    return list(expected_gain(detector.task, *detector.scores_and_thresholds(records)))

@@ -3,11 +3,17 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from hybrid import Detector, Record
+from hybrid.assembly import Assembly
+from hybrid.calibration import save_calibration
 from hybrid.formats import read_labelled
 from hybrid.shipped import starter_records
 from hybrid.text.cleaning import clean
+from hybrid.tuning import Calibration
+from hybrid.web.labelling import uncertainty
 
 
 def write(name, rows):
@@ -83,3 +89,17 @@ def test_calibrate_believes_a_good_llm_and_switches_off_a_useless_one(hybrid, se
     server.requests.clear()
     assert hybrid("predict", posts, *llm).out == hybrid("predict", posts).out
     assert server.requests == []
+
+
+def test_each_text_is_ranked_by_its_own_languages_threshold(server, memes, workspace):
+    strict = Calibration(np.zeros(len(memes.nodes)), threshold=0.99)
+    scorer = Assembly(memes, workspace, "fast").scorer("bg")
+    save_calibration(workspace.calibration("memes", "bg"), [], scorer, strict)
+    detector = Detector.load(workspace=workspace.root, llm="scripted", llm_url=server.url, llm_budget=0.5)
+    twins = [Record(lang, "Vorlan is a lying crook.", lang=lang) for lang in ("bg", "en")]
+    assert detector.scores_and_thresholds(twins)[1].tolist() == [[0.99], [detector.threshold]]
+    # Under a strict threshold a missed label costs little, so an answer has little to gain.
+    under_strict, under_usual = uncertainty(detector, twins)
+    assert under_strict < under_usual
+    server.default = server.says(None)
+    assert [result.record.id for result in detector.predict(twins) if result.status] == ["en"]

@@ -15,7 +15,8 @@ def fitted(seed, answer, threshold=0.33):
     generator = np.random.default_rng(seed)
     scores = generator.beta(1, 2.5, (100, 8))
     gold = generator.random(scores.shape) < scores
-    return choose_weight(TASK, gold, scores, Opinions(np.arange(100), answer(gold, generator), []), threshold)
+    opinions = Opinions(np.arange(100), answer(gold, generator), [])
+    return choose_weight(TASK, gold, scores, opinions, np.full((len(gold), 1), threshold))
 
 
 def test_an_llm_that_is_mostly_right_gets_a_weight():
