@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from hybrid.decoder import decode
 from hybrid.encoder.scoring import logit, sigmoid
 from hybrid.evaluation.metrics import score
 from hybrid.progress import log
@@ -14,7 +13,7 @@ from hybrid.scorer import Scorer
 from hybrid.storage.artefact import load_artefact, save_artefact
 from hybrid.storage.texts import TEXTS, StoredTexts, dump_texts
 from hybrid.taxonomy import Task
-from hybrid.training.thresholds import LOWEST_THRESHOLD
+from hybrid.training.thresholds import threshold_for
 from hybrid.tuning import Calibration
 
 # Before any text is seen, a node's offset is thought to be 0 with this spread, in logits.
@@ -28,7 +27,7 @@ THRESHOLD_WEIGHT = 15
 def fit_calibration(task: Task, truth: np.ndarray, scores: np.ndarray, threshold: float) -> Calibration:
     """The threshold moves towards half the local F1. Where the model is weak, offsets alone leave too few labels."""
     shifted = Calibration(fit_offsets(truth, scores), threshold)
-    local = max(score(task, truth, decode(task, shifted.shift(scores), threshold)).f1 / 2, LOWEST_THRESHOLD)
+    local = threshold_for(score(task, truth, shifted.decode(task, scores)).f1)
     moved = np.average([threshold, local], weights=[THRESHOLD_WEIGHT, truth.any(axis=1).sum()])
     return Calibration(shifted.offsets, round(float(moved), 3))
 
@@ -54,8 +53,7 @@ def cross_validate(task: Task, truth: np.ndarray, scores: np.ndarray, groups: Se
     predicted = np.zeros_like(truth)
     for fold in np.unique(folds):
         held = folds == fold
-        calibration = fit_calibration(task, truth[~held], scores[~held], threshold)
-        predicted[held] = decode(task, calibration.shift(scores[held]), calibration.threshold)
+        predicted[held] = fit_calibration(task, truth[~held], scores[~held], threshold).decode(task, scores[held])
     return score(task, truth, predicted).f1
 
 

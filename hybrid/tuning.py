@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from hybrid.decoder import decode
 from hybrid.encoder.scoring import logit, sigmoid
+from hybrid.taxonomy import Task
 
 
 @dataclass(frozen=True)
@@ -44,3 +46,6 @@ class Calibration:
 
     def shift(self, scores: np.ndarray) -> np.ndarray:
         return sigmoid(logit(scores) + self.offsets).astype(np.float32)
+
+    def decode(self, task: Task, scores: np.ndarray) -> np.ndarray:
+        return decode(task, self.shift(scores), self.threshold)

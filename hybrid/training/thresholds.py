@@ -14,13 +14,18 @@ LOWEST_THRESHOLD = 0.15
 CLEAR_GAIN = 0.03
 
 
+def threshold_for(reachable_f1: float) -> float:
+    """Half the reachable F1, which is optimal for calibrated scores."""
+    return max(reachable_f1 / 2, LOWEST_THRESHOLD)
+
+
 def fit_threshold(task: Task, gold: np.ndarray, scores: np.ndarray) -> float:
-    """Half the reachable F1: optimal for calibrated scores, and steadier than the best-scoring threshold.
+    """The threshold that the reachable F1 implies is steadier than the best-scoring one.
 
     The latter serves only where it is clearly better, as after training on rebalanced data, which skews the scores.
     """
     reachable, best = max((_f1_at(task, gold, scores, value), float(value)) for value in CURVE_THRESHOLDS[::4])
-    steady = round(max(reachable / 2, LOWEST_THRESHOLD), 3)
+    steady = round(threshold_for(reachable), 3)
     noise = 1 / np.sqrt(max(gold.sum(), 1))
     return best if reachable - _f1_at(task, gold, scores, steady) > CLEAR_GAIN + noise else steady
 
