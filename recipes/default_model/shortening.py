@@ -8,10 +8,9 @@ from recipes.command import RUNS
 
 def shortened(name: str, layers: int) -> str:
     """The folder of a model with the first `layers` of `name`."""
-    source = fetch_model(name).folder
     folder = RUNS / f"{name.split('/')[-1]}-{layers}"
     if not folder.exists():
-        unfinished = folder.with_suffix(".partial")
+        source, unfinished = fetch_model(name).folder, folder.with_suffix(".partial")
         AutoModel.from_pretrained(source, num_hidden_layers=layers, add_pooling_layer=False).save_pretrained(unfinished)
         AutoTokenizer.from_pretrained(source).save_pretrained(unfinished)
         unfinished.rename(folder)
