@@ -10,7 +10,8 @@ from sklearn.linear_model import Ridge
 from hybrid.encoder.adapter import Adapter
 from hybrid.text.cleaning import clean
 from recipes.corpora import MEME_TRANSLATIONS, MEMES, Corpora
-from recipes.levers.comparison import HeldOut, Lever, Scoring, mean_of
+from recipes.held_out import HeldOut
+from recipes.levers.comparison import Lever, Scoring, mean_of
 
 NEIGHBOURS = 20
 # A neighbour's vote is its similarity to this power, against one vote for the encoders.

@@ -8,7 +8,8 @@ from hybrid.evaluation.metrics import constant_f1, score
 from hybrid.training.examples import examples_of
 from hybrid.training.thresholds import fit_threshold
 from recipes.corpora import NEWS, NEWS_FOLDERS, Corpora
-from recipes.levers.comparison import HeldOut, mean_of
+from recipes.held_out import HeldOut
+from recipes.levers.comparison import mean_of
 from recipes.levers.mixture import SETTINGS, memes_only_run
 from recipes.runs import Runs, Stage
 from recipes.shuffling import shuffled_f1

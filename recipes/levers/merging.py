@@ -9,7 +9,8 @@ from hybrid.encoder.adapter import Adapter
 from hybrid.training.examples import Example
 from hybrid.training.settings import TrainingSettings
 from recipes.corpora import MEMES
-from recipes.levers.comparison import HeldOut, Lever, mean_of
+from recipes.held_out import HeldOut
+from recipes.levers.comparison import Lever, mean_of
 from recipes.levers.mixture import small_run
 from recipes.runs import Runs, Sources, Stage
 
