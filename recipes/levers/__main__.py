@@ -10,9 +10,10 @@ from recipes.levers.languages import print_languages
 from recipes.levers.merging import merging_levers
 from recipes.levers.mixture import mixture_levers
 from recipes.levers.stages import stage_levers
+from recipes.levers.teachers import teacher_levers
 from recipes.runs import Runs
 
-PARTS = ("stages", "mixture", "merging", "fusion", "languages")
+PARTS = ("stages", "teachers", "mixture", "merging", "fusion", "languages")
 
 
 def main() -> None:
@@ -21,9 +22,11 @@ def main() -> None:
     arguments = parser.parse_args()
     corpora = arguments.corpora
     runs, sets = Runs(sources(corpora), validation(corpora)), held_out_sets(corpora)
+    english_sets = {name: sets[name] for name in ("English memes", "2021 memes")}
     presets = [Adapter.load(shipped.adapter_folder(preset)) for preset in shipped.PRESETS]
     parts = {
         "stages": lambda: print_table(stage_levers(runs), sets),
+        "teachers": lambda: print_table(teacher_levers(runs), english_sets),
         "mixture": lambda: print_table(mixture_levers(runs), sets),
         "merging": lambda: print_table(merging_levers(runs), sets),
         "fusion": lambda: print_table(fusion_levers(corpora, sets["English memes"], presets), sets),
