@@ -25,10 +25,13 @@ THRESHOLD_WEIGHT = 15
 
 
 def fit_calibration(task: Task, truth: np.ndarray, scores: np.ndarray, threshold: float) -> Calibration:
-    """The threshold moves towards half the local F1. Where the model is weak, offsets alone leave too few labels."""
+    """The threshold falls towards half the local F1. Where the model is weak, offsets alone leave too few labels.
+
+    It never rises: the F1 of the very texts that were fitted is too hopeful, and a higher threshold loses on the rest.
+    """
     shifted = Calibration(fit_offsets(truth, scores), threshold)
     local = threshold_for(score(task, truth, shifted.decode(task, scores)).f1)
-    moved = np.average([threshold, local], weights=[THRESHOLD_WEIGHT, truth.any(axis=1).sum()])
+    moved = np.average([threshold, min(local, threshold)], weights=[THRESHOLD_WEIGHT, truth.any(axis=1).sum()])
     return Calibration(shifted.offsets, round(float(moved), 3))
 
 

@@ -1,9 +1,13 @@
 import json
 import os
 import string
+from itertools import cycle
 from pathlib import Path
 
 import pytest
+
+from hybrid import Detector, shipped
+from hybrid.taxonomy import load_task
 
 ROOT = Path(__file__).parents[1]
 
@@ -25,8 +29,6 @@ def examples():
 
 @pytest.fixture(scope="session")
 def detector(private_cache, tmp_path_factory):
-    from hybrid import Detector
-
     return Detector.load(workspace=tmp_path_factory.mktemp("workspace"))
 
 
@@ -79,3 +81,14 @@ def make_tiny_base(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_base(make_tiny_base):
     return make_tiny_base()
+
+
+@pytest.fixture
+def calibrated_bulgarian(hybrid, tmp_path):
+    """The threshold of a community whose labels the model cannot foresee."""
+    task, path = load_task("memes"), tmp_path / "hard.jsonl"
+    texts = [record.text for record in shipped.starter_records(task) if record.lang == "bg"]
+    rows = ({"text": text, "labels": [label]} for text, label in zip(texts, cycle(task.nodes)))
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    hybrid("calibrate", str(path), "--lang", "bg")
+    return Detector.load().thresholds["bg"]

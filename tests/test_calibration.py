@@ -47,6 +47,11 @@ def test_a_hard_community_gets_half_its_own_f1_as_threshold():
     assert cross_validate(NEWS, truth[:100], scores[:100], groups, USUAL) == pytest.approx(after, abs=0.03)
 
 
+def test_texts_that_the_model_finds_easy_leave_the_threshold_alone():
+    truth, _ = hard_community(50)
+    assert fit_calibration(NEWS, truth, np.where(truth, 0.9, 0.01), USUAL).threshold == USUAL
+
+
 def test_texts_with_no_label_leave_the_threshold_alone():
     truth, scores = hard_community(50)
     assert fit_calibration(NEWS, np.zeros_like(truth), scores, USUAL).threshold == USUAL

@@ -116,6 +116,11 @@ def test_a_mistyped_base_folder_is_a_local_error(hybrid):
     assert "no such model folder" in hybrid("train-lora", "--base", "./modls/bert", status=2).err
 
 
+def test_a_hard_language_gets_a_lower_threshold_of_its_own(hybrid, detector, calibrated_bulgarian):
+    assert calibrated_bulgarian < Detector.load().thresholds["all"] == detector.threshold
+    assert f"threshold {calibrated_bulgarian}, calibrated" in hybrid("info").out
+
+
 def test_calibration_shifts_its_language_and_is_refitted_for_another_model(hybrid, detector):
     write("bg.jsonl", oddly_labelled())
     assert "cross-validated" in hybrid("calibrate", "bg.jsonl", "--lang", "bg").out
@@ -123,7 +128,4 @@ def test_calibration_shifts_its_language_and_is_refitted_for_another_model(hybri
     before, after = detector.scores(texts), Detector.load().scores(texts)
     assert after[0, slogans] > 2 * before[0, slogans]
     assert after[1] == pytest.approx(before[1], abs=1e-6)
-    thresholds = Detector.load().thresholds
-    assert thresholds["bg"] > thresholds["all"] == detector.threshold
-    assert f"threshold {thresholds['bg']}, calibrated" in hybrid("info").out
     assert "fitted again" in hybrid("predict", "bg.jsonl", "--preset", "best").err

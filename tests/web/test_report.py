@@ -10,7 +10,6 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from hybrid import Detector, shipped
 from hybrid.records import Record, Result, Span
 from hybrid.report.writing import write_report
 
@@ -154,10 +153,8 @@ def test_the_report_needs_no_web_extra():
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
 
 
-def test_a_calibrated_language_shows_its_own_threshold(hybrid, examples, visit, tmp_path):
-    hybrid("calibrate", str(shipped.STARTER / "memes.jsonl"), "--lang", "bg")
+def test_a_calibrated_language_shows_its_own_threshold(hybrid, examples, visit, tmp_path, calibrated_bulgarian):
     hybrid("report", str(examples / "memes.json"), "-o", "report.html")
-    own = Detector.load().thresholds["bg"]
     page = visit((tmp_path / "report.html").as_uri())
-    expect(page.locator("#model")).to_contain_text(f"(Bulgarian: {int(100 * own + 0.5)}%)")
+    expect(page.locator("#model")).to_contain_text(f"(Bulgarian: {int(100 * calibrated_bulgarian + 0.5)}%)")
     expect(page.locator("#measurement")).to_contain_text("whereas this report uses")
