@@ -16,6 +16,7 @@ from recipes.corpora import MEMES, NEWS
 from recipes.runs import Sources
 
 LONGEST_PARAGRAPH_WORDS = 40
+NATIVE_NEWS = ("other news", "Slavic", "Arabic")
 # A share under one half keeps each target on its gold label's side.
 GUIDE_SHARE = 0.45
 TEACHER_SHARE = 0.8
@@ -27,7 +28,7 @@ def guided_by(guide: Adapter, sources: Sources) -> Sources:
 
 
 def taught_news_by(teacher: Encoder, sources: Sources) -> Sources:
-    return _with_softened_news(sources, ["English news", "other news", "Slavic", "Arabic"], teacher, TEACHER_SHARE)
+    return _with_softened_news(sources, ["English news", *NATIVE_NEWS], teacher, TEACHER_SHARE)
 
 
 def taught_by(teacher: Encoder, sources: Sources, *, splicings: int) -> Sources:
@@ -35,11 +36,20 @@ def taught_by(teacher: Encoder, sources: Sources, *, splicings: int) -> Sources:
     memes, paragraphs = ([example.text for example in sources[name]] for name in ("memes", "English news"))
     texts = [text for seed in range(splicings) for text in _spliced(memes, seed)]
     texts += [text for text in paragraphs if len(text.split()) <= LONGEST_PARAGRAPH_WORDS]
-    labelled = [
-        Example(text, {MEMES.name: Target(scores, np.ones_like(scores))})
+    return _with_softened_memes(sources, teacher, TEACHER_SHARE) | {"teacher-labelled": _labelled_by(teacher, texts)}
+
+
+def with_spliced_news(teacher: Encoder, sources: Sources) -> Sources:
+    """The halves of a splice are mostly in different languages."""
+    paragraphs = [example.text for name in NATIVE_NEWS for example in sources[name]]
+    return sources | {"spliced news": _labelled_by(teacher, list(_spliced(paragraphs, seed=0)))}
+
+
+def _labelled_by(teacher: Encoder, texts: list[str]) -> list[Example]:
+    return [
+        Example(text, {teacher.task.name: Target(scores, np.ones_like(scores))})
         for text, scores in zip(texts, teacher.scores(texts), strict=True)
     ]
-    return _with_softened_memes(sources, teacher, TEACHER_SHARE) | {"teacher-labelled": labelled}
 
 
 def _with_softened_memes(sources: Sources, teacher: Encoder, share: float) -> Sources:
@@ -71,7 +81,7 @@ def _softened(examples: list[Example], task: Task, teacher_scores: Iterable[np.n
 
 
 def _spliced(texts: list[str], seed: int) -> Iterator[str]:
-    """The start of each meme, with the end of another."""
+    """The start of each text, with the end of another."""
     generator = random.Random(seed)
     words = [clean(text).split(" ") for text in texts]
     for first, second in zip(words, generator.sample(words, len(words)), strict=True):

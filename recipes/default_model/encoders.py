@@ -1,22 +1,25 @@
 """Trains the encoders in turn, each on the gold labels or on what the earlier ones make of the texts."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from hybrid.encoder.adapter import Adapter
+from hybrid.encoder.encoder import Encoder
 from hybrid.encoder.ensemble import Ensemble, Partner
 from hybrid.hub import MINILM, ROBERTA, XLM_ROBERTA
 from recipes.command import RUNS
 from recipes.corpora import MEMES, NEWS
 from recipes.default_model import stages
-from recipes.default_model.distillation import guided_by, taught_by, taught_news_by
+from recipes.default_model.averaging import averaged
+from recipes.default_model.distillation import guided_by, taught_by, taught_news_by, with_spliced_news
 from recipes.default_model.shortening import shortened
 from recipes.runs import Runs, Sources
 
 ROBERTA_LARGE = "FacebookAI/roberta-large"
 XLM_ROBERTA_LARGE = "FacebookAI/xlm-roberta-large"
 NEWS_TEACHER_LAYERS = 18
+# MiniLM's weights after and before its last round. The earlier ones win back some of what it loses on English memes.
+LAST_ROUND_SHARES = (0.75, 0.25)
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,6 @@ class Encoders:
     fast: Adapter
     best: Adapter
     english: Adapter
-    # Gives the sources the teachers' scores for both tasks.
-    taught_both: Callable[[Sources], Sources]
 
 
 def train_encoders(runs: Runs) -> Encoders:
@@ -46,9 +47,16 @@ def train_encoders(runs: Runs) -> Encoders:
 
     large = runs.train("news-teacher", stages.NEWS_TEACHER, shortened(XLM_ROBERTA_LARGE, NEWS_TEACHER_LAYERS))
     news_teachers = Ensemble(large, NEWS, RUNS, [Partner(best)])
+    best = runs.train("best-news", stages.NEWS_TAUGHT, best, lambda own: taught_news_by(news_teachers, taught(own)))
+    return Encoders(last_round(runs, fast, best, english), best, english)
 
-    def taught_both(sources: Sources) -> Sources:
-        return taught_news_by(news_teachers, taught(sources))
 
-    # MiniLM sits this round out: it would pay for its gain on news with a loss on memes.
-    return Encoders(fast, runs.train("best-news", stages.NEWS_TAUGHT, best, taught_both), english, taught_both)
+def last_round(runs: Runs, fast: Adapter, best: Adapter, english: Adapter) -> Adapter:
+    """MiniLM learns memes from all three encoders, and news from XLM-R."""
+    memes = Ensemble(best, MEMES, RUNS, [Partner(fast), Partner(english, english_only=True)])
+    news = Encoder(best, NEWS, RUNS)
+
+    def taught(sources: Sources) -> Sources:
+        return with_spliced_news(news, taught_news_by(news, taught_by(memes, sources, splicings=2)))
+
+    return averaged([runs.train("fast-both", stages.FAST_BOTH, fast, taught), fast], LAST_ROUND_SHARES)

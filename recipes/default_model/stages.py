@@ -99,3 +99,22 @@ NEWS_TAUGHT = Stage(
     },
     TrainingSettings(epochs=1, rate=4e-4),
 )
+# Both tasks at full strength: after a round of mostly news, MiniLM is worse on memes.
+FAST_BOTH = Stage(
+    {
+        "memes": 4,
+        "teacher-labelled": 2,
+        "translated memes": 1.2,
+        "2021 memes": 2,
+        "local memes": 2,
+        "community memes": 3,
+        "English news": 1,
+        "other news": 2,
+        "spliced news": 1,
+        "Slavic": 1,
+        "Arabic": 1.5,
+        "plain": 4,
+        "long plain": 2,
+    },
+    TrainingSettings(epochs=1, rate=6e-4),
+)

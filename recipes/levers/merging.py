@@ -9,6 +9,7 @@ from hybrid.encoder.adapter import Adapter
 from hybrid.training.examples import Example
 from hybrid.training.settings import TrainingSettings
 from recipes.corpora import MEMES
+from recipes.default_model.averaging import averaged
 from recipes.held_out import HeldOut
 from recipes.levers.comparison import Lever, mean_of
 from recipes.levers.mixture import small_run
@@ -25,18 +26,11 @@ def merging_levers(runs: Runs) -> list[Lever]:
         generalists.append(runs.train(f"levers/seed-{seed}", stage, small))
         specialists.append(runs.train(f"levers/{branch.lower()}", stage, small, partial(_for_branch, branch)))
     return [
-        Lever("The mean weights of three seeds", mean_of(generalists[0]), mean_of(_averaged(generalists)), (MEMES,)),
+        Lever("The mean weights of three seeds", mean_of(generalists[0]), mean_of(averaged(generalists)), (MEMES,)),
         Lever(
             "Three specialists, against three seeds", mean_of(*generalists), partial(_by_branch, specialists), (MEMES,)
         ),
     ]
-
-
-def _averaged(adapters: list[Adapter]) -> Adapter:
-    """Runs from one start stay close enough for LoRA's two factors to be averaged apart."""
-    first = adapters[0]
-    weights = {name: np.mean([adapter.weights[name] for adapter in adapters], axis=0) for name in first.weights}
-    return replace(first, weights=weights)
 
 
 def _members(branch: str) -> np.ndarray:

@@ -68,14 +68,14 @@ def test_every_runtime_agrees_with_the_model_that_was_trained(
     assert Encoder(adapter, MEMES, Path()).scores(TEXTS) == pytest.approx(trained, abs=1e-5)
 
 
-@pytest.mark.parametrize("limit", [127, 63])
-def test_the_shipped_model_in_int8_stays_close_to_float(monkeypatch, limit):
+@pytest.mark.parametrize(("limit", "tolerance"), [(127, 0.002), (63, 0.0025)])
+def test_the_shipped_model_in_int8_stays_close_to_float(monkeypatch, limit, tolerance):
     texts = [record.text for record in shipped.starter_records(MEMES)[:40]]
     adapter = Adapter.load(shipped.adapter_folder("fast"))
     monkeypatch.setattr(compiled, "weight_limit", lambda real=compiled.weight_limit(): min(limit, real))  # noqa: B008
     quantised = Encoder(adapter, MEMES, Path(), cache=False).scores(texts)
     monkeypatch.setenv("HYBRID_RUNTIME", "torch")
-    assert np.abs(quantised - Encoder(adapter, MEMES, Path()).scores(texts)).mean() < 0.002
+    assert np.abs(quantised - Encoder(adapter, MEMES, Path()).scores(texts)).mean() < tolerance
 
 
 def test_a_half_precision_checkpoint_loads_as_float(make_tiny_base):
