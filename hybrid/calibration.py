@@ -27,7 +27,7 @@ THRESHOLD_WEIGHT = 15
 def fit_calibration(task: Task, truth: np.ndarray, scores: np.ndarray, threshold: float) -> Calibration:
     """The threshold falls towards half the local F1. Where the model is weak, offsets alone leave too few labels.
 
-    It never rises: the F1 of the very texts that were fitted is too hopeful, and a higher threshold loses on the rest.
+    It never rises: on held-out texts a higher threshold gains next to nothing, and can lose over a point of F1.
     """
     shifted = Calibration(fit_offsets(truth, scores), threshold)
     local = threshold_for(score(task, truth, shifted.decode(task, scores)).f1)

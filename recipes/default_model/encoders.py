@@ -36,7 +36,7 @@ def train_encoders(runs: Runs) -> Encoders:
     fast = runs.train("fast-finished", stages.FINISHING, fast)
 
     english = runs.train("english", stages.ENGLISH, ROBERTA)
-    trio = Ensemble(best, MEMES, RUNS, [Partner(fast), Partner(english, english_only=True)])
+    trio = _trio(fast, best, english)
     fast = runs.train("distilled", stages.DISTILLING, fast, partial(taught_by, trio, splicings=1))
 
     large = runs.train("teacher", stages.TEACHER, ROBERTA_LARGE)
@@ -48,13 +48,16 @@ def train_encoders(runs: Runs) -> Encoders:
     large = runs.train("news-teacher", stages.NEWS_TEACHER, shortened(XLM_ROBERTA_LARGE, NEWS_TEACHER_LAYERS))
     news_teachers = Ensemble(large, NEWS, RUNS, [Partner(best)])
     best = runs.train("best-news", stages.NEWS_TAUGHT, best, lambda own: taught_news_by(news_teachers, taught(own)))
-    return Encoders(last_round(runs, fast, best, english), best, english)
+    return Encoders(_last_round(runs, fast, best, english), best, english)
 
 
-def last_round(runs: Runs, fast: Adapter, best: Adapter, english: Adapter) -> Adapter:
+def _trio(fast: Adapter, best: Adapter, english: Adapter) -> Ensemble:
+    return Ensemble(best, MEMES, RUNS, [Partner(fast), Partner(english, english_only=True)])
+
+
+def _last_round(runs: Runs, fast: Adapter, best: Adapter, english: Adapter) -> Adapter:
     """MiniLM learns memes from all three encoders, and news from XLM-R."""
-    memes = Ensemble(best, MEMES, RUNS, [Partner(fast), Partner(english, english_only=True)])
-    news = Encoder(best, NEWS, RUNS)
+    memes, news = _trio(fast, best, english), Encoder(best, NEWS, RUNS)
 
     def taught(sources: Sources) -> Sources:
         return with_spliced_news(news, taught_news_by(news, taught_by(memes, sources, splicings=2)))
